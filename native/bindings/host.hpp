@@ -1,0 +1,50 @@
+// Runs engine calls for Python: without the GIL, but with Ctrl-C and progress.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <optional>
+#include <type_traits>
+
+#include "support/budget.hpp"
+
+namespace coinsolve::bindings {
+
+namespace py = pybind11;
+
+struct Call {
+  Limits limits;
+  py::object listener;  // None, or a callable (stage, done, total)
+};
+
+class WithoutGil {
+ public:
+  WithoutGil() : thread_(PyEval_SaveThread()) {}
+  ~WithoutGil() { take_gil(); }
+  WithoutGil(const WithoutGil&) = delete;
+
+  // Throws what a signal handler or the listener raises.
+  void visit_python(const py::object& listener, const Progress& progress);
+
+ private:
+  void take_gil();
+
+  PyThreadState* thread_;
+};
+
+template <class Work>
+auto run(const Call& call, const Work& work) {
+  const bool listening = !call.listener.is_none();
+  WithoutGil away;
+  const auto host = [&](const Progress& progress) { away.visit_python(call.listener, progress); };
+  Budget budget(call.limits, host, listening);
+  auto result = work(budget);
+  budget.announce();
+  return result;
+}
+
+void bind_change(py::module_& module);
+void bind_fight(py::module_& module);
+void bind_capi(py::module_& module);
+
+}  // namespace coinsolve::bindings

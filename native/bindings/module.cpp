@@ -1,0 +1,54 @@
+#include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
+
+#include "bindings/host.hpp"
+#include "support/disk_cache.hpp"
+#include "support/errors.hpp"
+#include "support/shelf.hpp"
+
+namespace coinsolve::bindings {
+namespace {
+
+void translate(std::exception_ptr thrown) {
+  const auto raise = [](const char* name, const char* message) {
+    py::set_error(py::module_::import("coinsolve._errors").attr(name), message);
+  };
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const InputError& error) {
+    raise("InputError", error.what());
+  } catch (const LimitError& error) {
+    raise("SearchLimitError", error.what());
+  } catch (const std::bad_alloc&) {
+    raise("SearchLimitError", kOutOfMemory);
+  }
+}
+
+Call make_call(double seconds, uint64_t memory, int threads, bool portable,
+               std::optional<std::filesystem::path> cache, uint64_t cache_cap,
+               py::object listener) {
+  return {{seconds, memory, threads, portable, cache.value_or(""), cache_cap}, std::move(listener)};
+}
+
+auto stored_files(const std::filesystem::path& folder) {
+  std::vector<std::pair<std::filesystem::path, uint64_t>> files;
+  for (const auto& file : disk_cache::list(folder)) files.emplace_back(file.path, file.bytes);
+  return files;
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  py::register_local_exception_translator(translate);
+  py::class_<Call>(module, "Limits", py::module_local()).def(py::init(&make_call));
+  module.def("release", &shelf::clear);
+  module.def("bytes_kept", &shelf::bytes_kept);
+  module.def("stored_files", &stored_files);
+  module.attr("compiler") = COINSOLVE_COMPILER;
+  module.attr("has_fast_instructions") = has_fast_instructions();
+  bind_change(module);
+  bind_fight(module);
+  bind_capi(module);
+}
+
+}  // namespace coinsolve::bindings

@@ -1,0 +1,109 @@
+#include "change/census.hpp"
+
+#include <bit>
+#include <mutex>
+#include <set>
+
+#include "change/mirror_flood.hpp"
+#include "support/pages.hpp"
+#include "support/shelf.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+// Shuffles have the gap at the bottom right; the index has them upside down, gap at the top right.
+class Tally {
+ public:
+  explicit Tally(const MirrorIndex& index)
+      : index_(index),
+        corner_(index.grid().cols() - 1),
+        latest_(size_t(index.totals().words) / index.gaps() * sizeof(uint64_t)),
+        latest_distance_(index.blocks().size(), -1) {}
+
+  void add(const Wave& wave, bool fast) {
+    const auto& block = wave.block;
+    const uint64_t words = index_.family(block).words, gaps = index_.gaps();
+    const auto for_corner_words = [&](const auto& use) {
+      for (uint64_t sequence = block.offset; sequence < block.end(); ++sequence) {
+        for (uint64_t w = 0; w < words; ++w) {
+          use(sequence * words + w, wave.fresh((sequence * gaps + corner_) * words + w));
+        }
+      }
+    };
+    const uint64_t found = dispatch(fast, [&] {
+      uint64_t count = 0;
+      for_corner_words([&](uint64_t, uint64_t fresh) { count += std::popcount(fresh); });
+      return count;
+    });
+    if (found == 0) return;
+    uint64_t* latest = latest_words(block);
+    for_corner_words([&](uint64_t at, uint64_t fresh) { latest[at] = fresh; });
+    latest_distance_[&block - index_.blocks().data()] = wave.distance;
+
+    const std::lock_guard lock(mutex_);
+    histogram_.resize(wave.distance + 1);
+    histogram_.back() += found;
+  }
+
+  Census finish(size_t most_hardest, Budget& budget) const {
+    std::set<Kinds> hardest;
+    Pacer pacer(budget);
+    for (size_t i = 0; i < latest_distance_.size(); ++i) {
+      if (histogram_.empty() || latest_distance_[i] != int(histogram_.size()) - 1) continue;
+      const auto& block = index_.blocks()[i];
+      const uint64_t words = index_.family(block).words;
+      for (uint64_t at = block.offset * words; at < block.end() * words; ++at) {
+        for (uint64_t lanes = latest_words(block)[at]; lanes; lanes &= lanes - 1) {
+          pacer.tick();
+          const uint64_t lane = at % words * 64 + std::countr_zero(lanes);
+          hardest.insert(shuffle(block, uint32_t(at / words), uint32_t(lane)));
+          if (hardest.size() > most_hardest) hardest.erase(std::prev(hardest.end()));
+        }
+      }
+    }
+    return {histogram_, {hardest.begin(), hardest.end()}};
+  }
+
+ private:
+  uint64_t* latest_words(const MirrorIndex::Block& block) const {
+    return latest_.as<uint64_t>() + index_.family(block).first_word / index_.gaps();
+  }
+
+  Kinds shuffle(const MirrorIndex::Block& block, uint32_t number, uint32_t lane) const {
+    const Grid& grid = index_.grid();
+    Kinds sequence{}, cells{};
+    index_.read_sequence(block, number, sequence.data());
+    index_.read_lane(index_.family(block), lane, cells.data());
+    for (int i = 0; i < index_.gaps() - 1; ++i)
+      cells[grid.mirror(i + (i >= corner_))] = sequence[i];
+    cells[grid.size() - 1] = kNoCoin;
+    return cells;
+  }
+
+  const MirrorIndex& index_;
+  const int corner_;
+  Pages latest_;  // for each block, its shuffles in the last wave that had any
+  std::vector<int> latest_distance_;
+  std::mutex mutex_;
+  std::vector<uint64_t> histogram_;
+};
+
+}  // namespace
+
+Census take_census(const Grid& grid, const Counts& counts, size_t most_hardest, Budget& budget) {
+  if (has_too_many_odd_counts(grid, counts)) return {};
+  const auto totals = MirrorIndex::measure(grid, counts);
+  const double latest_bytes = totals.words / (grid.half() + grid.cols()) * sizeof(uint64_t);
+  const double bytes =
+      totals.index_bytes + flood_bytes(grid, totals) + Pages::footprint(latest_bytes);
+  budget.require_memory(bytes, "this census");
+  shelf::make_room(uint64_t(bytes), budget.memory());
+
+  budget.begin_stage("census", uint64_t(totals.entries));
+  const MirrorIndex index(grid, counts);
+  Tally tally(index);
+  flood(index, budget, [&](const Wave& wave) { tally.add(wave, budget.fast()); });
+  return tally.finish(most_hardest, budget);
+}
+
+}  // namespace coinsolve::change

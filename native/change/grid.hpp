@@ -1,0 +1,78 @@
+// The shape of a board, and what lies on it. Cells are numbered row by row.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace coinsolve::change {
+
+constexpr int kMaxCells = 26;
+
+using CellSet = uint32_t;  // one bit a cell
+using Kind = uint8_t;      // a denomination, numbered from 0
+constexpr Kind kNoCoin = 31;
+constexpr int kKindSlots = kNoCoin + 1;
+
+using Kinds = std::array<Kind, kMaxCells>;
+
+struct Board {
+  Kinds kinds;  // kNoCoin at the gap, 0 past the last cell
+  uint8_t gap;
+
+  void slide(int cell) {
+    kinds[gap] = kinds[cell];
+    kinds[cell] = kNoCoin;
+    gap = uint8_t(cell);
+  }
+  bool operator==(const Board&) const = default;
+};
+
+// A coin of `kind` slides from one cell into the gap at the other.
+struct Slide {
+  int kind, from, to;
+
+  CellSet cells() const { return CellSet{1} << from | CellSet{1} << to; }
+};
+
+inline char letter(int cell) { return char('A' + cell); }
+
+class Grid {
+ public:
+  // In rising order, which is the alphabetical order of the moves.
+  struct Neighbours {
+    std::array<uint8_t, 4> cells{};
+    uint8_t count = 0;
+
+    const uint8_t* begin() const { return cells.data(); }
+    const uint8_t* end() const { return cells.data() + count; }
+  };
+
+  Grid(int rows, int cols);
+
+  int rows() const { return rows_; }
+  int cols() const { return cols_; }
+  int size() const { return rows_ * cols_; }
+  int row(int cell) const { return row_[cell]; }
+  int col(int cell) const { return cell - row_[cell] * cols_; }
+  int distance(int a, int b) const;
+  const Neighbours& neighbours(int cell) const { return neighbours_[cell]; }
+  std::string name() const { return std::to_string(rows_) + "x" + std::to_string(cols_); }
+
+  // The cells above the middle row, and each cell's image across that row.
+  int half() const { return rows_ / 2 * cols_; }
+  int mirror(int cell) const { return mirror_[cell]; }
+  bool is_mirrored(const Kinds& kinds) const;
+
+  CellSet all() const { return (CellSet{1} << size()) - 1; }
+  // The cells of `open` that the gap can reach from `start` without leaving `open`.
+  CellSet region(CellSet start, CellSet open) const;
+
+ private:
+  int rows_, cols_;
+  CellSet first_col_ = 0;
+  std::array<uint8_t, kMaxCells> row_{}, mirror_{};
+  std::array<Neighbours, kMaxCells> neighbours_{};
+};
+
+}  // namespace coinsolve::change

@@ -1,0 +1,26 @@
+#include "change/probe.hpp"
+
+#include "change/ladder.hpp"
+#include "change/round.hpp"
+
+namespace coinsolve::change {
+
+std::vector<std::pair<int, std::string>> probe_rungs(const Grid& grid, const int32_t* cells,
+                                                     const int32_t* target, double most_cost,
+                                                     Budget& budget) {
+  const auto [puzzle, coins] = make_puzzle(grid, cells, target);
+  const Job job{coins.encode(cells).value(), 0};
+  const auto ladder = Ladder::of(puzzle, Method::kIda, budget);
+  std::vector<std::pair<int, std::string>> results;
+  for (size_t rung = 0; rung <= ladder->top(); ++rung) {
+    if (ladder->rung(rung).build_cost() > most_cost) continue;
+    const Foothold foothold = ladder->reach(rung, budget);
+    Answers answers(1, true);
+    const Round::Allowance unlimited{0, 0, 1};
+    Round(puzzle, {&job, 1}, unlimited, answers, budget).run(*foothold.searcher);
+    results.emplace_back(foothold.searcher->load(job.board), answers.moves[0]);
+  }
+  return results;
+}
+
+}  // namespace coinsolve::change

@@ -1,0 +1,117 @@
+#include "fight/duel.hpp"
+
+#include "fight/lifespan.hpp"
+#include "support/errors.hpp"
+
+namespace coinsolve::fight {
+namespace {
+
+constexpr int64_t kLongestDeadline = 1 << 24;
+constexpr double kNodeCost = 100;
+// A search that has not ended by this share of the table's cost seldom beats the table.
+constexpr double kSearchShare = 1.0 / 8;
+constexpr double kCostTooSmallToAvoid = 2e5;
+
+// More plies than any game from here has, up to a limit.
+int deadline_range(const Position& root) {
+  const Lifespan lifespan(root.game);
+  const int64_t turns = std::min(lifespan.of_hand(root.hands[0]), lifespan.of_hand(root.hands[1]));
+  return int(std::min(kLongestDeadline, 2 * turns + 1));
+}
+
+}  // namespace
+
+Duel::Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budget)
+    : root_(root),
+      with_plies_(with_plies),
+      question_{only(0), with_plies ? deadline_range(root) : 0, tactics},
+      index_(root),
+      budget_(budget) {
+  if (tactics.sweep && DuelTable::bytes(index_) <= double(budget.memory())) {
+    const double cost = DuelTable::cost(index_);
+    const double nodes = cost < kCostTooSmallToAvoid ? 0 : cost * kSearchShare / kNodeCost;
+    node_limit_ = uint64_t(std::min(nodes, 1e18));
+  }
+}
+
+Duel::Result Duel::result(const Position& position) {
+  const int winner = wins(position, 0, std::nullopt) ? 0 : 1;
+  if (!with_plies_) return {winner, std::nullopt};
+  if (position.live() == only(winner)) return {winner, 0};
+
+  // The loser plays last, after a turn for each of his coins at least.
+  const auto plies_for = [&](int turns) { return 2 * turns - (position.turn != winner); };
+  int too_few = -1;
+  for (const int count : position.hands[1 - winner]) too_few += count;
+  const int most = (question_.range - 1) / 2;
+  int enough = too_few + 1;
+  for (int step = 1; !wins(position, winner, plies_for(enough)); step *= 2) {
+    if (enough == most) throw LimitError("this game is too long to count its plies");
+    too_few = enough;
+    enough = std::min(most, enough + step);
+  }
+  while (too_few + 1 < enough) {
+    const int middle = (too_few + enough) / 2;
+    (wins(position, winner, plies_for(middle)) ? enough : too_few) = middle;
+  }
+  return {winner, plies_for(enough)};
+}
+
+// A full take is as good as any part of it and has more cents, so no other can come first.
+Move Duel::best_move(const Position& position, const Result& result) {
+  const auto keeps_to_result = [&](const Position& next) {
+    if (!result.plies) return wins(next, result.winner, std::nullopt);
+    if (position.turn == result.winner) return wins(next, result.winner, *result.plies - 1);
+    return !wins(next, result.winner, *result.plies - 2);
+  };
+  const Game& game = position.game;
+  std::optional<Move> best;
+  Pacer pacer(budget_);
+  for_moves(position, 0, pacer, [&](const Move& move) {
+    if (best && move.coin != best->coin) return false;
+    const int32_t cents = game.cents(move.change);
+    if (best && cents <= game.cents(best->change)) return true;
+    if (!keeps_to_result(position.after(move))) return true;
+    best = move;
+    return cents < game.room(move.coin);
+  });
+  return best.value();
+}
+
+bool Duel::wins(const Position& position, int seat, std::optional<int> within_plies) {
+  if (position.live() == only(position.turn)) {
+    return position.turn == seat && within_plies.value_or(0) >= 0;
+  }
+  if (within_plies.value_or(1) < 1) return false;
+  while (!table_) {
+    if (const auto answer = search(position, seat, within_plies)) return *answer;
+    sweep();
+  }
+  const auto [mover_wins, plies] =
+      table_->value(index_.entry(position.hands[position.turn], position.hands[1 - position.turn]));
+  return mover_wins == (seat == position.turn) && plies <= within_plies.value_or(plies);
+}
+
+std::optional<bool> Duel::search(const Position& position, int seat,
+                                 std::optional<int> within_plies) {
+  if (node_limit_ == 0) return std::nullopt;
+  if (!prover_) {
+    budget_.begin_stage("search", 0);
+    prover_ = Prover::make(root_, question_, budget_);
+  }
+  const int handicap = within_plies ? question_.range - *within_plies : 0;
+  const auto proof = prover_->prove(position, seat == 0 ? handicap : -handicap, node_limit_);
+  if (!proof) return std::nullopt;
+  return proof->team_wins == (seat == 0);
+}
+
+void Duel::sweep() {
+  prover_.reset();
+  searched_ += budget_.done();
+  node_limit_ = Prover::kNoNodeLimit;
+  if (table_.emplace(index_, budget_).is_sound()) return;
+  table_.reset();
+  searched_ += budget_.done();
+}
+
+}  // namespace coinsolve::fight

@@ -1,0 +1,45 @@
+// Two opponents: who wins, in how many plies, and by which move.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "fight/duel_table.hpp"
+#include "fight/prover.hpp"
+
+namespace coinsolve::fight {
+
+// Searches at first, and changes to a DuelTable once the search has cost a share of its price.
+class Duel {
+ public:
+  struct Result {
+    int winner;
+    std::optional<int> plies;
+  };
+
+  // `root` has two seats, and both hold coins. The questions are about it and what follows it.
+  Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budget);
+
+  Result result(const Position& position);
+  // A move that keeps to `result`: the smallest coin, the most cents, then the larger coins.
+  // The mover is the winner, or else `result` has plies.
+  Move best_move(const Position& position, const Result& result);
+
+  uint64_t nodes() const { return searched_ + budget_.done(); }
+
+ private:
+  bool wins(const Position& position, int seat, std::optional<int> within_plies);
+  std::optional<bool> search(const Position& position, int seat, std::optional<int> within_plies);
+  void sweep();
+
+  const Position root_;
+  const bool with_plies_;
+  const Question question_;
+  const DuelIndex index_;
+  Budget& budget_;
+  uint64_t node_limit_ = Prover::kNoNodeLimit, searched_ = 0;
+  std::unique_ptr<Prover> prover_;
+  std::optional<DuelTable> table_;
+};
+
+}  // namespace coinsolve::fight

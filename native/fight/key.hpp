@@ -1,0 +1,85 @@
+// Exact keys. A position is a number with a digit for the turn and one for each seat's count of
+// each denomination; the table holds whatever is left. No digit straddles two words, and the
+// lowest bits of the first word stay clear for what a transposition table knows:
+//
+//   word 0:   ... | seat 0's nickels | seat 0's pennies | turn | clear bits
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "fight/position.hpp"
+
+namespace coinsolve::fight {
+
+// Enough for any position within the limits.
+constexpr size_t kMaxKeyWords = 12;
+
+template <size_t kWords>
+using Key = std::array<uint64_t, kWords>;
+
+class KeyLayout {
+ public:
+  // For `root` and all that can follow it.
+  KeyLayout(const Position& root, int clear_bits) : turn_unit_(uint64_t{1} << clear_bits) {
+    uint64_t unit = turn_unit_ * root.game.seats;
+    for (int seat = 0; seat < root.game.seats; ++seat) {
+      const Pile most = root.game.most_held(root.hands[seat]);
+      for (int d = 0; d < root.game.denominations; ++d) {
+        const uint64_t radix = most[d] + 1;
+        if (unit > kWordLimit / radix) ++last_word_, unit = 1;
+        digits_[seat][d] = {unit, last_word_};
+        unit *= radix;
+      }
+    }
+  }
+
+  size_t words() const { return last_word_ + 1; }
+
+  // Counts may be negative: the words wrap around and come back.
+  template <size_t kWords>
+  void add_coins(Key<kWords>& key, int seat, int denomination, int count) const {
+    const Digit& digit = digits_[seat][denomination];
+    key[kWords == 1 ? 0 : digit.word] += uint64_t(count) * digit.unit;
+  }
+  template <size_t kWords>
+  void add_turn(Key<kWords>& key, int seats) const {
+    key[0] += uint64_t(seats) * turn_unit_;
+  }
+
+  template <size_t kWords>
+  Key<kWords> key_of(const Position& position) const {
+    Key<kWords> key{};
+    add_turn(key, position.turn);
+    for (int seat = 0; seat < position.game.seats; ++seat) {
+      for (int d = 0; d < position.game.denominations; ++d) {
+        add_coins(key, seat, d, position.hands[seat][d]);
+      }
+    }
+    return key;
+  }
+
+ private:
+  static constexpr uint64_t kWordLimit = UINT64_MAX;
+
+  struct Digit {
+    uint64_t unit;
+    size_t word;
+  };
+
+  uint64_t turn_unit_;
+  size_t last_word_ = 0;
+  std::array<std::array<Digit, kMaxDenominations>, kMaxSeats> digits_{};
+};
+
+template <size_t kWords>
+uint64_t hash_of(const Key<kWords>& key) {
+  uint64_t hash = 0;
+  for (const uint64_t word : key) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+    hash = (hash ^ hash >> 32) * 0xBF58476D1CE4E5B9;
+  }
+  return hash;
+}
+
+}  // namespace coinsolve::fight

@@ -1,0 +1,62 @@
+// A FIGHT position: coins are counted by denomination, smallest first.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace coinsolve::fight {
+
+constexpr int kMaxSeats = 6;
+constexpr int kMaxDenominations = 12;
+constexpr int kMaxCoins = 2000;  // in the whole game
+constexpr int32_t kMaxValue = 1'000'000;
+
+using Pile = std::array<int16_t, kMaxDenominations>;
+using Seats = unsigned;  // one bit a seat
+
+constexpr Seats only(int seat) { return Seats{1} << seat; }
+constexpr bool has(Seats seats, int seat) { return seats >> seat & 1; }
+
+enum class Rule { kStandard, kPerfect, kUnlimited };
+
+// What no move changes.
+struct Game {
+  int seats, denominations;
+  Rule rule;
+  std::array<int32_t, kMaxDenominations> values;
+  Pile totals;
+
+  // The most that the change for `coin` may be worth.
+  int32_t room(int coin) const {
+    if (rule == Rule::kUnlimited) return kMaxCoins * kMaxValue;
+    return values[coin] - (rule == Rule::kStandard);
+  }
+  int32_t cents(const Pile& pile) const;
+  std::vector<int32_t> values_of(const Pile& pile) const;
+  // No line of play gives the owner of `hand` more coins of any denomination than this.
+  Pile most_held(const Pile& hand) const;
+};
+
+struct Move {
+  int coin;
+  Pile change;
+};
+
+struct Position {
+  Game game;
+  std::array<Pile, kMaxSeats> hands;
+  Pile table;
+  int turn;  // a seat that holds coins
+
+  // From the coins' values. Throws InputError if that is no position, or one past the limits.
+  static Position from_values(const std::vector<std::vector<int32_t>>& hands,
+                              const std::vector<int32_t>& table, int turn, Rule rule);
+
+  Seats live() const;
+  Position after(const Move& move) const;
+  // The same game without the seats that are out, and with the mover in seat 0.
+  Position compact() const;
+};
+
+}  // namespace coinsolve::fight

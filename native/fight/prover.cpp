@@ -1,0 +1,113 @@
+#include "fight/prover.hpp"
+
+#include "fight/search.hpp"
+#include "support/shelf.hpp"
+
+namespace coinsolve::fight {
+namespace {
+
+constexpr uint64_t kLeastMemory = 1 << 16, kSmallestTable = 1 << 13;
+constexpr uint64_t kNodesWorthThreads = 1 << 15;
+constexpr int kGrowthBits = 2;
+
+// A table starts small and grows fourfold up to a fixed size, so a short search touches little
+// memory. Growing stops the search; it starts again from the root, and finds its work in the table.
+template <size_t kWords>
+class SizedProver final : public Prover {
+ public:
+  SizedProver(const Position& root, const Question& question, Budget& budget)
+      : question_(question),
+        layout_(root, clear_bits(question.range)),
+        lifespan_(root.game),
+        ordering_(root, question),
+        budget_(budget),
+        stack_bytes_(std::clamp<uint64_t>(budget.memory() / 8, 1 << 20, 1 << 28)),
+        most_buckets_(most_buckets(budget.memory())),
+        growths_left_(growths(most_buckets_)),
+        table_(buckets(), question.range) {}
+
+  std::optional<Proof> prove(const Position& position, int handicap, uint64_t node_limit) override {
+    const uint64_t alone_until = budget_.done() + kNodesWorthThreads;
+    while (budget_.done() < node_limit) {
+      budget_.poll();
+      if (budget_.done() >= crowded_at()) grow();
+      const bool alone = budget_.threads() > 1 && budget_.done() < alone_until;
+      const uint64_t stop = std::min({node_limit, crowded_at(), alone ? alone_until : node_limit});
+      if (auto proof = search(position, handicap, alone ? 1 : budget_.threads(), stop))
+        return proof;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  using Table = Transpositions<kWords>;
+
+  // The last table, the one before it and the stacks all fit at once.
+  size_t most_buckets(uint64_t memory) const {
+    const uint64_t bytes = (memory - std::min<uint64_t>(memory / 8, stack_bytes_)) / 5 * 4;
+    return size_t(std::min<uint64_t>(UINT32_MAX, bytes / Table::kBucketBytes));
+  }
+  static int growths(size_t buckets) {
+    int count = 0;
+    while ((buckets >>= kGrowthBits) * Table::kBucketBytes >= kSmallestTable) ++count;
+    return count;
+  }
+  size_t buckets() const { return most_buckets_ >> kGrowthBits * growths_left_; }
+  uint64_t crowded_at() const {
+    return growths_left_ ? first_node_ + table_.slots() / 4 * 3 : kNoNodeLimit;
+  }
+
+  void grow() {
+    --growths_left_;
+    shelf::make_room(buckets() * Table::kBucketBytes / 4 * 5, budget_.memory());
+    Table larger(buckets(), question_.range);
+    larger.absorb(table_, budget_);
+    table_ = std::move(larger);
+  }
+
+  std::optional<Proof> search(const Position& position, int handicap, int threads, uint64_t stop) {
+    const auto claims = threads > 1 ? std::make_unique<Claims>() : nullptr;
+    table_.share(threads > 1);
+    std::atomic<bool> proved{false};
+    const auto carry_on = [&](uint64_t nodes) {
+      budget_.advance(nodes);
+      budget_.poll();
+      return !proved && budget_.done() < stop;
+    };
+    // Vectors may hold twice what they use.
+    const size_t stack_bytes = std::max<size_t>(1 << 19, stack_bytes_ / 2 / threads);
+    const typename Search<kWords>::Shared shared{question_, layout_,      lifespan_,   ordering_,
+                                                 table_,    claims.get(), stack_bytes, carry_on};
+    std::optional<Proof> first;
+    run_workers(budget_, threads, [&](int) {
+      Search<kWords> search(position, shared, budget_);
+      const auto proof = dispatch(budget_.fast(), [&] { return search.run(handicap); });
+      if (proof && !proved.exchange(true)) first = proof;
+    });
+    return first;
+  }
+
+  const Question question_;
+  const KeyLayout layout_;
+  const Lifespan lifespan_;
+  const Ordering ordering_;
+  Budget& budget_;
+  const uint64_t first_node_ = budget_.done(), stack_bytes_;
+  const size_t most_buckets_;
+  int growths_left_;
+  Table table_;
+};
+
+}  // namespace
+
+std::unique_ptr<Prover> Prover::make(const Position& root, const Question& question,
+                                     Budget& budget) {
+  budget.require_memory(kLeastMemory, "a transposition table");
+  const size_t words = KeyLayout(root, clear_bits(question.range)).words();
+  if (words == 1) return std::make_unique<SizedProver<1>>(root, question, budget);
+  if (words == 2) return std::make_unique<SizedProver<2>>(root, question, budget);
+  if (words <= 4) return std::make_unique<SizedProver<4>>(root, question, budget);
+  return std::make_unique<SizedProver<kMaxKeyWords>>(root, question, budget);
+}
+
+}  // namespace coinsolve::fight

@@ -1,0 +1,31 @@
+// Answers one question about a position and those that follow it, with one transposition table.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "fight/question.hpp"
+#include "support/budget.hpp"
+
+namespace coinsolve::fight {
+
+struct Proof {
+  bool team_wins;
+  std::optional<Move> move;  // a winning one, if the mover's side wins
+};
+
+class Prover {
+ public:
+  static constexpr uint64_t kNoNodeLimit = UINT64_MAX;
+
+  // Nodes are counted as the budget's progress.
+  static std::unique_ptr<Prover> make(const Position& root, const Question& question,
+                                      Budget& budget);
+  virtual ~Prover() = default;
+
+  // At least two seats hold coins. Nothing once the budget's progress has reached `node_limit`.
+  virtual std::optional<Proof> prove(const Position& position, int handicap = 0,
+                                     uint64_t node_limit = kNoNodeLimit) = 0;
+};
+
+}  // namespace coinsolve::fight

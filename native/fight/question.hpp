@@ -1,0 +1,24 @@
+// What a search is asked: can `team` win?
+//
+// Two players may also be given a deadline, as a handicap. Above 0, the team must win within
+// `range - handicap` plies; below 0, it need only last for `range + handicap`. So a yes at one
+// handicap is a yes at every lower one, and a position's value is the point where that turns.
+#pragma once
+
+#include "fight/position.hpp"
+
+namespace coinsolve::fight {
+
+// Choices that change the work and never who wins. Other than the defaults, they serve as checks.
+struct Tactics {
+  bool sweep = true;          // two players may use a DuelTable
+  bool second_order = false;  // try moves in another order
+};
+
+struct Question {
+  Seats team;
+  int range = 0;  // handicaps run from -range to range
+  Tactics tactics;
+};
+
+}  // namespace coinsolve::fight

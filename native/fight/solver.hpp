@@ -1,0 +1,35 @@
+// The entry points of the FIGHT engine. A team of 0 asks for the one seat that beats all others.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "fight/question.hpp"
+#include "support/budget.hpp"
+
+namespace coinsolve::fight {
+
+struct Verdict {
+  Seats winners = 0;
+  std::optional<int> plies;
+  std::optional<Move> move;
+};
+
+template <class Answer>
+struct Counted {
+  Answer answer;
+  uint64_t nodes;
+};
+
+// Throws InputError if `team` holds every seat, or one that does not exist.
+Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
+                       Budget& budget);
+
+// A verdict for each legal move, in no special order. Throws InputError past `most_moves`.
+Counted<std::vector<Verdict>> analyze(const Position& position, Seats team, size_t most_moves,
+                                      Budget& budget);
+
+// The sequences of `plies` legal moves: a check on move generation.
+uint64_t count_lines(const Position& position, int plies, Budget& budget);
+
+}  // namespace coinsolve::fight

@@ -1,0 +1,151 @@
+// The transposition table: for whole keys, bounds on the handicap under which the team wins.
+// An entry is its key, with this in the clear bits:
+//
+//   | lowest handicap known to fail | highest known to succeed | work behind it (4 bits) |
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "fight/key.hpp"
+#include "support/pages.hpp"
+#include "support/workers.hpp"
+
+namespace coinsolve::fight {
+
+constexpr int kWorkBits = 4;
+
+constexpr int bound_bits(int range) { return std::bit_width(unsigned(2 * range + 1)); }
+constexpr int clear_bits(int range) { return kWorkBits + 2 * bound_bits(range); }
+
+template <size_t kWords>
+class Transpositions {
+ public:
+  // An entry of one word is read and written whole. Longer ones need a lock in each bucket.
+  static constexpr size_t kLockWords = kWords > 1;
+  static constexpr size_t kSlots = kWords == 1 ? 8 : 7;
+  static constexpr size_t kBucketWords = kWords == 1 ? 8 : 8 * kWords;
+  static constexpr size_t kBucketBytes = kBucketWords * sizeof(uint64_t);
+
+  Transpositions(size_t buckets, int range)
+      : pages_(buckets * kBucketBytes),
+        buckets_(buckets),
+        range_(range),
+        bits_(bound_bits(range)),
+        key_mask_(~uint64_t{0} << clear_bits(range)) {}
+
+  size_t slots() const { return buckets_ * kSlots; }
+  void share(bool between_threads) { shared_ = between_threads; }
+
+  void prefetch_bucket(const Key<kWords>& key) const {
+    prefetch(bucket(key));
+    if constexpr (kWords > 1) prefetch(bucket(key) + 8);
+  }
+
+  std::optional<bool> find(const Key<kWords>& key, int handicap) const {
+    Word* const words = bucket(key);
+    const Lock lock(words, shared_);
+    for (size_t slot = 0; slot < kSlots; ++slot) {
+      const Word* entry = words + kLockWords + slot * kWords;
+      if (const uint64_t first = read(entry[0]); matches(entry, first, key)) {
+        if (uint64_t(handicap + range_) < successes(first)) return true;
+        if (uint64_t(range_ - handicap) < failures(first)) return false;
+        break;
+      }
+    }
+    return std::nullopt;
+  }
+
+  void store(const Key<kWords>& key, int handicap, bool wins, uint64_t nodes) {
+    const uint64_t work = std::min<uint64_t>(kWorkMask, std::bit_width(nodes));
+    merge(key, wins ? range_ + handicap + 1 : 0, wins ? 0 : range_ - handicap + 1, work);
+  }
+
+  // Takes over all that `old` knows.
+  void absorb(const Transpositions& old, Budget& budget) {
+    share(budget.threads() > 1);
+    const int threads = old.buckets_ < 1 << 16 ? 1 : budget.threads();
+    for_slices(budget, threads, old.buckets_, 1 << 12, [&](size_t begin, size_t end) {
+      for (size_t i = begin * kSlots; i < end * kSlots; ++i) {
+        const Word* entry = old.pages_.template as<Word>() + i / kSlots * kBucketWords +
+                            kLockWords + i % kSlots * kWords;
+        Key<kWords> key;
+        for (size_t w = 0; w < kWords; ++w) key[w] = read(entry[w]);
+        const uint64_t first = std::exchange(key[0], key[0] & key_mask_);
+        if (first) merge(key, successes(first), failures(first), first & kWorkMask);
+      }
+    });
+  }
+
+ private:
+  using Word = std::atomic<uint64_t>;
+  static constexpr uint64_t kWorkMask = (1 << kWorkBits) - 1;
+
+  class Lock {
+   public:
+    Lock(Word* bucket, bool shared) : word_(kLockWords && shared ? bucket : nullptr) {
+      while (word_ && word_->exchange(1, std::memory_order_acquire)) std::this_thread::yield();
+    }
+    ~Lock() {
+      if (word_) word_->store(0, std::memory_order_release);
+    }
+
+   private:
+    Word* word_;
+  };
+
+  static uint64_t read(const Word& word) { return word.load(std::memory_order_relaxed); }
+
+  // Both are counts of handicaps, from their own end of the range, so 0 means nothing is known.
+  uint64_t successes(uint64_t first) const { return first >> kWorkBits & ((1u << bits_) - 1); }
+  uint64_t failures(uint64_t first) const { return (first & ~key_mask_) >> (kWorkBits + bits_); }
+
+  // Buckets rise with the hash, so that `absorb` writes in order.
+  Word* bucket(const Key<kWords>& key) const {
+    return pages_.template as<Word>() + ((hash_of(key) >> 32) * buckets_ >> 32) * kBucketWords;
+  }
+
+  bool matches(const Word* entry, uint64_t first, const Key<kWords>& key) const {
+    if ((first & key_mask_) != key[0]) return false;
+    for (size_t w = 1; w < kWords; ++w) {
+      if (read(entry[w]) != key[w]) return false;
+    }
+    return true;
+  }
+
+  // A full bucket gives up the entry that is cheapest to prove again.
+  void merge(const Key<kWords>& key, uint64_t successes_known, uint64_t failures_known,
+             uint64_t work) {
+    Word* const words = bucket(key);
+    const Lock lock(words, shared_);
+    Word* chosen = nullptr;
+    uint64_t least_work = UINT64_MAX;
+    for (size_t slot = 0; slot < kSlots; ++slot) {
+      Word* entry = words + kLockWords + slot * kWords;
+      const uint64_t first = read(entry[0]);
+      if (first == 0 || matches(entry, first, key)) {
+        successes_known = std::max(successes_known, successes(first));
+        failures_known = std::max(failures_known, failures(first));
+        work = std::max(work, first & kWorkMask);
+        chosen = entry;
+        break;
+      }
+      if ((first & kWorkMask) < least_work) least_work = first & kWorkMask, chosen = entry;
+    }
+    const uint64_t known = (failures_known << bits_ | successes_known) << kWorkBits | work;
+    chosen[0].store(key[0] | known, std::memory_order_relaxed);
+    for (size_t w = 1; w < kWords; ++w) chosen[w].store(key[w], std::memory_order_relaxed);
+  }
+
+  Pages pages_;
+  size_t buckets_;  // fewer than 2^32
+  int range_, bits_;
+  uint64_t key_mask_;
+  bool shared_ = false;
+};
+
+}  // namespace coinsolve::fight

@@ -1,0 +1,65 @@
+#include "support/budget.hpp"
+
+#include <cstdio>
+#include <iterator>
+
+#include "support/errors.hpp"
+
+namespace coinsolve {
+namespace {
+
+// Short enough for Ctrl-C to feel instant, long enough that waiting for the GIL costs little.
+constexpr std::chrono::milliseconds kHostInterval{50};
+
+std::string describe_bytes(double bytes) {
+  static constexpr const char* kUnits[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < std::size(kUnits); ++unit) bytes /= 1024;
+  char text[64];
+  std::snprintf(text, sizeof text, "%.4g %s", bytes, kUnits[unit]);
+  return text;
+}
+
+}  // namespace
+
+Budget::Budget(Limits limits, Host host, bool announce_stages)
+    : limits_(std::move(limits)),
+      host_(std::move(host)),
+      announce_stages_(announce_stages),
+      fast_(!limits_.portable && has_fast_instructions()) {}
+
+void Budget::poll() {
+  if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled{};
+  const auto now = Clock::now();
+  if (std::chrono::duration<double>(now - start_).count() >= limits_.seconds) {
+    throw TimeoutError();
+  }
+  if (host_ && std::this_thread::get_id() == caller_ && now - last_host_call_ >= kHostInterval) {
+    call_host(now);
+  }
+}
+
+void Budget::begin_stage(std::string stage, uint64_t total, uint64_t done) {
+  progress_.stage = std::move(stage);
+  progress_.total = total;
+  done_.store(done, std::memory_order_relaxed);
+  announce();
+}
+
+void Budget::announce() {
+  if (announce_stages_ && !progress_.stage.empty()) call_host(Clock::now());
+}
+
+void Budget::call_host(Clock::time_point now) {
+  last_host_call_ = now;
+  progress_.done = done_.load(std::memory_order_relaxed);
+  host_(progress_);
+}
+
+void Budget::require_memory(double bytes, const std::string& what) const {
+  if (bytes <= double(memory())) return;
+  throw LimitError(what + " needs " + describe_bytes(bytes) + " of memory, and the limit is " +
+                   describe_bytes(double(memory())));
+}
+
+}  // namespace coinsolve

@@ -1,0 +1,93 @@
+// What one call may spend, and its line back to the host program.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <string>
+#include <thread>
+
+#include "support/cpu.hpp"
+
+namespace coinsolve {
+
+struct Limits {
+  double seconds = std::numeric_limits<double>::infinity();
+  uint64_t memory = 0;
+  int threads = 1;
+  bool portable = false;        // keep to the instructions that every processor has
+  std::filesystem::path cache;  // empty: store nothing
+  uint64_t cache_cap = 0;
+};
+
+struct Progress {
+  std::string stage;
+  uint64_t done = 0;
+  uint64_t total = 0;  // 0: not known
+};
+
+// Thrown in a worker when another one has failed. It never leaves `run_workers`.
+struct Cancelled {};
+
+class Budget {
+ public:
+  // Runs on the calling thread only, and ends the call by throwing.
+  using Host = std::function<void(const Progress&)>;
+
+  explicit Budget(Limits limits, Host host = {}, bool announce_stages = false);
+
+  const Limits& limits() const { return limits_; }
+  uint64_t memory() const { return limits_.memory; }
+  int threads() const { return limits_.threads; }
+  bool fast() const { return fast_; }
+
+  // Throws if the call must end. Every long loop, on any thread, polls within a few milliseconds.
+  COINSOLVE_NOINLINE void poll();
+  void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
+
+  // For the calling thread, while no workers run.
+  void begin_stage(std::string stage, uint64_t total, uint64_t done = 0);
+  void announce();
+  uint64_t done() const { return done_.load(std::memory_order_relaxed); }
+  void advance(uint64_t steps) { done_.fetch_add(steps, std::memory_order_relaxed); }
+
+  // Throws a LimitError that says how much `what` needs, if that is more than the limit.
+  void require_memory(double bytes, const std::string& what) const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void call_host(Clock::time_point now);
+
+  Limits limits_;
+  Host host_;
+  bool announce_stages_;
+  bool fast_;
+  std::thread::id caller_ = std::this_thread::get_id();
+  Clock::time_point start_ = Clock::now(), last_host_call_ = start_;
+  Progress progress_;
+  std::atomic<uint64_t> done_{0};
+  std::atomic<bool> cancelled_{false};
+};
+
+// Polls once in a while from a loop whose steps are too short to read the clock.
+class Pacer {
+ public:
+  explicit Pacer(Budget& budget) : budget_(budget) {}
+
+  void tick(int64_t steps = 1) {
+    if ((countdown_ -= steps) > 0) return;
+    countdown_ = kStepsPerPoll;
+    budget_.poll();
+  }
+
+ private:
+  static constexpr int64_t kStepsPerPoll = 1 << 13;
+  Budget& budget_;
+  int64_t countdown_ = kStepsPerPoll;
+};
+
+}  // namespace coinsolve

@@ -1,0 +1,118 @@
+#include "support/pages.hpp"
+
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+
+#ifdef _WIN32
+#define NOMINMAX
+#include <windows.h>
+#else
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+namespace coinsolve {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+
+// AddressSanitizer guards the edges of heap blocks only.
+#ifdef COINSOLVE_SANITIZE
+constexpr size_t kLargestHeapBlock = size_t{64} << 20;
+#else
+constexpr size_t kLargestHeapBlock = size_t{64} << 10;
+#endif
+
+#ifdef _WIN32
+
+void* system_allocate(size_t bytes) {
+  return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+void system_free(void* block, size_t) { VirtualFree(block, 0, MEM_RELEASE); }
+void system_unmap(void* block, size_t) { UnmapViewOfFile(block); }
+
+void* system_map(const std::filesystem::path& path, size_t& bytes) {
+  const HANDLE file = CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE,
+                                  nullptr, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
+  if (file == INVALID_HANDLE_VALUE) return nullptr;
+  void* view = nullptr;
+  if (LARGE_INTEGER size; GetFileSizeEx(file, &size)) {
+    bytes = size_t(size.QuadPart);
+    if (const HANDLE mapping = CreateFileMappingW(file, nullptr, PAGE_READONLY, 0, 0, nullptr)) {
+      view = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0);
+      CloseHandle(mapping);
+    }
+  }
+  CloseHandle(file);
+  return view;
+}
+
+#else
+
+void* system_allocate(size_t bytes) {
+  void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  return block == MAP_FAILED ? nullptr : block;
+}
+void system_free(void* block, size_t bytes) { munmap(block, bytes); }
+void system_unmap(void* block, size_t bytes) { munmap(block, bytes); }
+
+void* system_map(const std::filesystem::path& path, size_t& bytes) {
+  // Without O_NONBLOCK, a pipe under a table's name would hang the call.
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0) return nullptr;
+  void* view = MAP_FAILED;
+  if (struct stat status; fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+    bytes = size_t(status.st_size);
+    view = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE, file, 0);
+  }
+  close(file);
+  return view == MAP_FAILED ? nullptr : view;
+}
+
+#endif
+
+}  // namespace
+
+Pages::Pages(size_t bytes) : size_(bytes) {
+  const bool huge = bytes >= kHugePage;
+  const size_t alignment = huge ? kHugePage : kCacheLine;
+  bytes = (bytes + alignment - 1) / alignment * alignment;
+  block_size_ = bytes + alignment;
+  source_ = bytes <= kLargestHeapBlock ? Source::kHeap : Source::kSystem;
+  block_ = source_ == Source::kHeap ? std::calloc(block_size_, 1) : system_allocate(block_size_);
+  if (!block_) throw std::bad_alloc();
+  const size_t misalignment = reinterpret_cast<uintptr_t>(block_) % alignment;
+  data_ = static_cast<char*>(block_) + (alignment - misalignment) % alignment;
+#ifdef MADV_HUGEPAGE
+  // Tables are read at random, and huge pages spare most of the address translation.
+  if (huge) madvise(data_, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+double Pages::footprint(double bytes) {
+  return bytes < kHugePage ? bytes : std::ceil(bytes / kHugePage) * kHugePage;
+}
+
+std::optional<Pages> Pages::map_file(const std::filesystem::path& path) {
+  Pages pages;
+  pages.block_ = system_map(path, pages.block_size_);
+  if (!pages.block_) return std::nullopt;
+  pages.source_ = Source::kFile;
+  pages.data_ = static_cast<char*>(pages.block_);
+  pages.size_ = pages.block_size_;
+  return pages;
+}
+
+Pages::~Pages() {
+  switch (source_) {
+    case Source::kHeap: std::free(block_); break;
+    case Source::kSystem: system_free(block_, block_size_); break;
+    case Source::kFile: system_unmap(block_, block_size_); break;
+  }
+}
+
+}  // namespace coinsolve

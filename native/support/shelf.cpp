@@ -1,0 +1,85 @@
+#include "support/shelf.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
+namespace coinsolve::shelf {
+namespace {
+
+constexpr size_t kMostItems = 512;
+
+struct Entry {
+  std::shared_ptr<void> item;
+  uint64_t bytes;
+  uint64_t last_use;
+};
+
+struct Shelf {
+  std::mutex mutex;
+  std::unordered_map<std::string, Entry> entries;
+  uint64_t bytes = 0;
+  uint64_t uses = 0;
+
+  void drop_oldest() {
+    const auto oldest = std::min_element(entries.begin(), entries.end(), [](auto& a, auto& b) {
+      return a.second.last_use < b.second.last_use;
+    });
+    bytes -= oldest->second.bytes;
+    entries.erase(oldest);
+  }
+};
+
+// Never destroyed: a daemon thread may still be searching while the process exits.
+Shelf& kept = *new Shelf;
+
+#ifndef _WIN32
+// Holding the lock across a fork leaves the child a whole shelf and a free lock.
+[[maybe_unused]] const int fork_guard = pthread_atfork(
+    [] { kept.mutex.lock(); }, [] { kept.mutex.unlock(); }, [] { kept.mutex.unlock(); });
+#endif
+
+}  // namespace
+
+std::shared_ptr<void> find(const std::string& key) {
+  const std::lock_guard lock(kept.mutex);
+  const auto found = kept.entries.find(key);
+  if (found == kept.entries.end()) return nullptr;
+  found->second.last_use = ++kept.uses;
+  return found->second.item;
+}
+
+bool holds(const std::string& key) {
+  const std::lock_guard lock(kept.mutex);
+  return kept.entries.contains(key);
+}
+
+void put(const std::string& key, std::shared_ptr<void> item, uint64_t bytes) {
+  const std::lock_guard lock(kept.mutex);
+  if (kept.entries.size() >= kMostItems) kept.drop_oldest();
+  if (kept.entries.emplace(key, Entry{std::move(item), bytes, ++kept.uses}).second) {
+    kept.bytes += bytes;
+  }
+}
+
+void make_room(uint64_t wanted, uint64_t limit) {
+  const std::lock_guard lock(kept.mutex);
+  while (kept.bytes > 0 && kept.bytes + wanted > limit) kept.drop_oldest();
+}
+
+void clear() {
+  const std::lock_guard lock(kept.mutex);
+  kept.entries.clear();
+  kept.bytes = 0;
+}
+
+uint64_t bytes_kept() {
+  const std::lock_guard lock(kept.mutex);
+  return kept.bytes;
+}
+
+}  // namespace coinsolve::shelf

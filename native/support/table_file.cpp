@@ -1,0 +1,95 @@
+#include "support/table_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <fstream>
+#include <vector>
+
+#include "support/workers.hpp"
+
+namespace coinsolve::table_file {
+namespace {
+
+constexpr size_t kBlockBytes = size_t{1} << 20;
+
+struct Header {
+  std::array<char, 8> magic{'C', 'O', 'I', 'N', 'S', 'O', 'L', 'V'};
+  uint64_t version = kVersion;
+  uint64_t bytes = 0;
+  uint64_t checksum = 0;
+  std::array<char, 224> key{};
+
+  bool operator==(const Header&) const = default;
+};
+static_assert(sizeof(Header) == kHeaderBytes);
+
+// One-to-one in each argument, so a change to any single word always changes the checksum.
+uint64_t absorb(uint64_t state, uint64_t word) {
+  return std::rotl((state ^ word) * 0x9E3779B97F4A7C15, 29) * 0xBF58476D1CE4E5B9;
+}
+
+uint64_t hash_block(const char* data, size_t bytes) {
+  std::array<uint64_t, 8> lanes{1, 2, 3, 4, 5, 6, 7, 8};  // independent, to overlap the multiplies
+  size_t at = 0;
+  while (at + sizeof lanes <= bytes) {
+    for (uint64_t& lane : lanes) {
+      uint64_t word;
+      std::memcpy(&word, data + at, sizeof word);
+      lane = absorb(lane, word);
+      at += sizeof word;
+    }
+  }
+  uint64_t hash = bytes;
+  for (const uint64_t lane : lanes) hash = absorb(hash, lane);
+  for (; at < bytes; ++at) hash = absorb(hash, uint8_t(data[at]));
+  return hash;
+}
+
+uint64_t checksum(const Pages& payload, Budget& budget) {
+  std::vector<uint64_t> blocks((payload.size() + kBlockBytes - 1) / kBlockBytes);
+  for_slices(budget, budget.threads(), payload.size(), kBlockBytes, [&](size_t begin, size_t end) {
+    blocks[begin / kBlockBytes] = hash_block(payload.as<char>() + begin, end - begin);
+  });
+  uint64_t hash = 0;
+  for (const uint64_t block : blocks) hash = absorb(hash, block);
+  return hash;
+}
+
+Header header_for(const std::string& key, size_t bytes, uint64_t sum) {
+  Header header{.bytes = bytes, .checksum = sum};
+  if (key.size() > header.key.size()) throw std::logic_error("a table's key is too long");
+  std::copy(key.begin(), key.end(), header.key.begin());
+  return header;
+}
+
+}  // namespace
+
+std::optional<Pages> read(const std::filesystem::path& path, const std::string& key, size_t bytes,
+                          Budget& budget) {
+  auto file = Pages::map_file(path);
+  if (!file || file->size() != kHeaderBytes + bytes) return std::nullopt;
+  const Header found = *file->as<Header>();
+  if (found != header_for(key, bytes, found.checksum)) return std::nullopt;
+  file->drop_front(kHeaderBytes);
+  if (checksum(*file, budget) != found.checksum) return std::nullopt;
+  return file;
+}
+
+bool write(const std::filesystem::path& path, const std::string& key, const Pages& payload,
+           Budget& budget) {
+  const Header header = header_for(key, payload.size(), checksum(payload, budget));
+  std::ofstream out(path, std::ios::binary);
+  out.write(reinterpret_cast<const char*>(&header), sizeof header);
+  for (size_t at = 0; at < payload.size() && out; at += kBlockBytes) {
+    budget.poll();
+    out.write(payload.as<char>() + at, std::streamsize(std::min(kBlockBytes, payload.size() - at)));
+  }
+  out.close();
+  return bool(out);
+}
+
+uint64_t hash_key(const std::string& key) { return hash_block(key.data(), key.size()); }
+
+}  // namespace coinsolve::table_file

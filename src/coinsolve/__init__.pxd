@@ -1,0 +1,1 @@
+from coinsolve.capi cimport *

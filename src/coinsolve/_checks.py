@@ -1,0 +1,63 @@
+"""Checks on plain arguments, with messages that say what to change."""
+
+import operator
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from itertools import islice
+from typing import Any
+
+from coinsolve._errors import InputError
+
+MAX_TEXT = 65_536
+
+
+def show(thing: object) -> str:
+    """A short form of anything, on one line."""
+    if isinstance(thing, int) and thing.bit_length() > 128:
+        return "a number of over 38 digits"
+    return " ".join(reprlib.repr(thing).splitlines())
+
+
+def whole_number(thing: Any, name: str, lowest: int, highest: int | None = None) -> int:
+    try:
+        # Older NumPy booleans pass for integers too.
+        if type(thing).__name__ in ("bool", "bool_"):
+            raise TypeError
+        number = operator.index(thing)
+    except TypeError:
+        raise InputError(f"{name} must be a whole number, not {show(thing)}") from None
+    if number < lowest or (highest is not None and number > highest):
+        span = f"{lowest} or more" if highest is None else f"from {lowest} to {highest:,}"
+        raise InputError(f"{name} must be {span}, not {show(number)}")
+    return number
+
+
+def one_of(thing: object, name: str, choices: tuple[str, ...]) -> str:
+    if not isinstance(thing, str) or thing not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {show(thing)}")
+    return str(thing)
+
+
+def in_order(thing: Any, wanted: str) -> Iterable[Any]:
+    """The items of a list, tuple, array or iterator. `wanted` opens the complaint."""
+    if not isinstance(thing, (str, bytes, bytearray, Set, Mapping)):
+        try:
+            items: Iterable[Any] = iter(thing)
+        except TypeError:
+            pass
+        else:
+            return items
+    raise InputError(f"{wanted}, not {show(thing)}")
+
+
+def at_most(items: Iterable[Any], most: int, complaint: str) -> list[Any]:
+    """The items as a list, without reading on past the limit."""
+    listed = list(islice(items, most + 1))
+    if len(listed) > most:
+        raise InputError(complaint)
+    return listed
+
+
+def check_text_length(text: str, name: str) -> None:
+    if len(text) > MAX_TEXT:
+        raise InputError(f"{name} is longer than the limit of {MAX_TEXT:,} characters")

@@ -1,0 +1,44 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from coinsolve._naming import public_in
+
+if TYPE_CHECKING:
+    from coinsolve.change import Batch
+
+
+@public_in("coinsolve")
+class CoinsolveError(Exception):
+    """The base of every error that coinsolve raises."""
+
+
+@public_in("coinsolve")
+class InputError(CoinsolveError, ValueError):
+    """An argument cannot be read, or is past a limit."""
+
+
+@public_in("coinsolve")
+class IllegalMoveError(InputError):
+    """The rules do not allow this move here."""
+
+
+@public_in("coinsolve")
+class UnsolvableError(CoinsolveError):
+    """No moves lead to the goal. The message says why."""
+
+
+@public_in("coinsolve")
+class SearchLimitError(CoinsolveError):
+    """Time or memory ran out before the answer was proved.
+
+    For one board, no solution is shorter than `lower_bound`. For a batch, `partial` holds the
+    answers so far. Otherwise both are None.
+    """
+
+    def __init__(
+        self, message: str, *, lower_bound: int | None = None, partial: Batch | None = None
+    ) -> None:
+        super().__init__(message)
+        self.lower_bound = lower_bound
+        self.partial = partial

@@ -1,0 +1,81 @@
+"""Progress reports, and the bar that draws them."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from coinsolve._imports import late_import
+from coinsolve._naming import public_in
+
+if TYPE_CHECKING:
+    import rich.progress
+
+
+@public_in("coinsolve")
+@dataclass(frozen=True)
+class Progress:
+    """`done` of `total` steps of a stage. `total` is None where it is not known."""
+
+    stage: str
+    done: int
+    total: int | None
+
+
+class Bar:
+    """Draws reports on standard error. With a delay, it waits, and wipes itself at the end."""
+
+    def __init__(self, delay: float = 0) -> None:
+        self._transient = delay > 0
+        self._next_drawing = time.monotonic() + delay
+        self._display: rich.progress.Progress | None = None
+        self._stage: str | None = None
+        self._latest: Progress | None = None
+
+    def __call__(self, progress: Progress) -> None:
+        self._latest = progress
+        if time.monotonic() >= self._next_drawing:
+            self._draw(progress)
+            self._next_drawing = time.monotonic() + 0.1
+
+    def close(self) -> None:
+        if self._display and self._latest:
+            self._draw(self._latest)
+            self._display.stop()
+            self._display = self._stage = None
+
+    def _draw(self, progress: Progress) -> None:
+        display = self._display = self._display or self._open()
+        if progress.stage != self._stage:
+            self._stage = progress.stage
+            for task in display.task_ids:
+                display.remove_task(task)
+            display.add_task(progress.stage, total=None, count="")
+        count = f"{progress.done:,}" if progress.done or progress.total else ""
+        if progress.total is not None:
+            count += f" of {progress.total:,}"
+        (task,) = display.task_ids
+        display.update(
+            task, completed=progress.done, total=progress.total, count=count, refresh=True
+        )
+
+    def _open(self) -> rich.progress.Progress:
+        with late_import:
+            import rich.console
+            import rich.progress
+
+        # No thread refreshes the bar, so that none outlives a call.
+        display = rich.progress.Progress(
+            rich.progress.TextColumn("{task.description}", markup=False),
+            rich.progress.BarColumn(bar_width=20),
+            rich.progress.TextColumn("{task.fields[count]}"),
+            rich.progress.TimeRemainingColumn(),
+            console=rich.console.Console(stderr=True),
+            auto_refresh=False,
+            transient=self._transient,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        display.start()
+        return display

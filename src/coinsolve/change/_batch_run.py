@@ -1,0 +1,68 @@
+"""A batch under way. Whatever ends the work, the answers so far can be read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from coinsolve import _core
+from coinsolve._engine import Call
+from coinsolve._imports import load_numpy
+from coinsolve.change._board import Board, BoardLike
+from coinsolve.change._results import UNFINISHED, Batch
+from coinsolve.change._stacks import Stack, stack
+
+
+class BatchRun:
+    def __init__(self, stacks: list[Stack], target: Board | None, method: str, moves: bool) -> None:
+        load_numpy()
+        self.stacks = stacks
+        self.target = target
+        self.method = method
+        self.size = sum(len(each.boards) for each in stacks)
+        self.with_moves = moves
+        self._lengths = np.full(self.size, UNFINISHED, np.int16)
+        self._moves: list[str | None] | None = [None] * self.size if moves else None
+        self._nodes = 0
+
+    @classmethod
+    def of(
+        cls, boards: Iterable[BoardLike], target: Board | None, method: str, moves: bool
+    ) -> BatchRun:
+        return cls(stack(boards, target), target, method, moves)
+
+    def solve(self, call: Call, done: int = 0, total: int | None = None) -> None:
+        """For progress: `done` boards came before these, in a longer job of `total`."""
+        goal = self.target.cells if self.target else None
+        whole = self.size if total is None else total
+
+        def report(stage: str, steps: int, of: int) -> None:
+            if stage == "boards":
+                steps, of = done + steps, whole
+            call.report(stage, steps, of)
+
+        for each in self.stacks:
+            answers = _core.Answers(len(each.boards), self.with_moves)
+            try:
+                answers.solve_array(each.boards, goal, self.method, call.limits(report))
+            finally:
+                moves = answers.moves() if self.with_moves else None
+                self.record(each.places, Batch(answers.length_array(), moves, answers.nodes))
+            done += len(each.boards)
+        call.report("boards", done, whole)
+
+    def record(self, places: range | list[int], part: Batch) -> None:
+        self._nodes += part.nodes
+        if isinstance(places, range):
+            self._lengths[places.start : places.stop] = part.lengths
+            if self._moves and part.moves:
+                self._moves[places.start : places.stop] = part.moves
+            return
+        self._lengths[places] = part.lengths
+        if self._moves and part.moves:
+            for place, moves in zip(places, part.moves, strict=True):
+                self._moves[place] = moves
+
+    def batch(self, call: Call) -> Batch:
+        return Batch(self._lengths, self._moves, self._nodes, call.seconds())

@@ -1,0 +1,43 @@
+from collections import Counter
+
+from coinsolve._coins import Coins
+from coinsolve._engine import Call, ProgressOption
+from coinsolve.change._board import check_mirror_rows, from_cells
+from coinsolve.change._results import MOST_HARDEST, Census, summarize
+from coinsolve.change._shuffles import USUAL_COINS, Setup
+
+
+def census(
+    coins: Coins = USUAL_COINS,
+    rows: int = 3,
+    cols: int = 4,
+    *,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> Census:
+    """Solve every shuffle, and count them by the length of the shortest solution.
+
+    If that needs more than `memory`, SearchLimitError says at once how much.
+    """
+    from coinsolve import _core
+
+    with Call(timeout, memory, threads, progress) as call:
+        setup = Setup.checked(coins, rows, cols)
+        check_mirror_rows(setup.rows)
+        total = setup.count()
+        if setup.rows == 1:  # one row is its own mirror
+            first = [setup.shuffle(place) for place in range(min(total, MOST_HARDEST))]
+            return summarize(total, {0: total}, first, 0, call.seconds())
+
+        counts = Counter(setup.coins)
+        by_length, by_kind, nodes = _core.census(
+            setup.rows, setup.cols, list(counts.values()), MOST_HARDEST, call.limits()
+        )
+        values = list(counts)
+        hardest = [
+            from_cells([*(values[kind] for kind in kinds), 0], setup.cols) for kinds in by_kind
+        ]
+        histogram = {length: count for length, count in enumerate(by_length) if count}
+        return summarize(total, histogram, hardest, nodes, call.seconds())

@@ -1,0 +1,72 @@
+"""Hands slices of a batch to an executor, which does all the scheduling."""
+
+from __future__ import annotations
+
+import time
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coinsolve._engine import Call
+from coinsolve._errors import SearchLimitError
+from coinsolve.change._batch_run import BatchRun
+from coinsolve.change._board import Board
+from coinsolve.change._results import Batch
+from coinsolve.change._stacks import Stack
+
+# An executor does not tell its size, so make tasks enough for a large one.
+_TASKS = 128
+_LARGEST_TASK = 1 << 18
+_POLL_SECONDS = 0.05
+_GRACE_SECONDS = 0.1  # for tasks that meet the deadline to send what they have
+
+
+@dataclass(frozen=True)
+class Task:
+    boards: NDArray[np.int32]
+    target: Board | None
+    method: str
+    moves: bool
+    deadline: float  # by the wall clock, as a task may wait in a queue
+    memory: int | None
+    threads: int
+
+
+def solve_task(task: Task) -> tuple[Batch, str | None]:
+    """The answers, and the limit that cut them short, if any."""
+    call = Call(max(0.0, task.deadline - time.time()), task.memory, task.threads)
+    stacks = [Stack(task.boards, range(len(task.boards)))]
+    run = BatchRun(stacks, task.target, task.method, task.moves)
+    try:
+        run.solve(call)
+    except SearchLimitError as error:
+        return run.batch(call), str(error)
+    return run.batch(call), None
+
+
+def scatter(run: BatchRun, executor: Executor, call: Call) -> None:
+    deadline = time.time() + call.seconds_left()
+    settings = (run.target, run.method, run.with_moves, deadline, call.memory, call.threads or 1)
+    size = min(_LARGEST_TASK, 1 + run.size // _TASKS)
+    pending = {}
+    done, limit = 0, None
+    try:
+        for each in run.stacks:
+            for start in range(0, len(each.boards), size):
+                task = Task(each.boards[start : start + size], *settings)
+                pending[executor.submit(solve_task, task)] = each.places[start : start + size]
+        while pending:
+            for future in wait(pending, _POLL_SECONDS, FIRST_COMPLETED).done:
+                part, message = future.result()
+                run.record(pending.pop(future), part)
+                done, limit = done + len(part.lengths), limit or message
+            call.report("boards", done, run.size)
+            if pending and time.time() > deadline + _GRACE_SECONDS:
+                raise SearchLimitError("the timeout passed before every task was done")
+    finally:
+        for future in pending:
+            future.cancel()
+    if limit:
+        raise SearchLimitError(limit)

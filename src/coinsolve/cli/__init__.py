@@ -1,0 +1,61 @@
+"""The `coinsolve` command. Its interface is the command line; nothing here is for import."""
+
+import contextlib
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from coinsolve import InputError, SearchLimitError
+from coinsolve.cli._output import Status
+from coinsolve.cli._parser import make_parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            with contextlib.suppress(io.UnsupportedOperation):
+                stream.reconfigure(errors="replace")
+    try:
+        try:
+            return _run(arguments)
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        return _fail(error, str(error), Status.BAD_INPUT)
+    except SearchLimitError as error:
+        bound = error.lower_bound
+        proved = f"; no solution has fewer than {bound} moves" if bound else ""
+        return _fail(error, f"{error}{proved}", Status.LIMIT)
+    except MemoryError as error:
+        return _fail(error, "the system has no more memory to give", Status.LIMIT)
+    except KeyboardInterrupt as error:
+        return _fail(error, "interrupted", Status.INTERRUPTED)
+    except BrokenPipeError:
+        _discard_output()
+        return Status.PIPE_CLOSED
+    except OSError as error:
+        if error.filename is None:
+            _discard_output()
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(error, f"{place}{error.strerror or error}", Status.BAD_INPUT)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    flags = make_parser().parse_args(arguments)
+    # Each command loads only its own module, which keeps start-up short.
+    module, function = flags.handler.split(".")
+    return int(getattr(importlib.import_module(f"coinsolve.cli.{module}"), function)(flags))
+
+
+def _fail(error: BaseException, message: str, status: Status) -> int:
+    line = "; ".join([message, *getattr(error, "__notes__", ())])
+    print("coinsolve:", *line.splitlines(), file=sys.stderr)
+    return status
+
+
+def _discard_output() -> None:
+    """Otherwise Python flushes again as it exits, and complains."""
+    with contextlib.suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,83 @@
+"""The command that solves every shuffle."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+
+from coinsolve import change
+from coinsolve._engine import Call
+from coinsolve.change import Census
+from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES
+from coinsolve.cli._output import (
+    Status,
+    count_of,
+    print_json,
+    print_table,
+    public_fields,
+    search_limits,
+)
+
+_BAR_WIDTH = 40
+_SLICE = 1 << 15
+
+
+def census(flags: Namespace) -> Status:
+    if flags.plot:
+        from coinsolve.cli import _plot
+
+        _plot.check_can_save(flags.plot)
+    with search_limits(flags) as limits:
+        call = Call(**limits)
+        result = change.census(flags.coins, flags.rows, flags.cols, **limits)
+        if flags.output:
+            _write_solutions(flags, result.shuffles, call)
+    if flags.json:
+        print_json({**public_fields(result), "win_probability": float(result.win_probability())})
+    else:
+        _describe(result)
+    if flags.plot:
+        _plot.save(result, flags.plot)
+    return Status.DONE
+
+
+def _write_solutions(flags: Namespace, shuffles: int, call: Call) -> None:
+    from coinsolve.cli._batch import Chunk, solve_chunks
+    from coinsolve.cli._results_file import ResultWriter, open_output
+
+    def chunks() -> Iterator[Chunk]:
+        for start in range(0, shuffles, _SLICE):
+            boards = change.shuffles(
+                flags.coins, flags.rows, flags.cols, start=start, stop=start + _SLICE
+            )
+            yield Chunk(boards, boards.tolist(), [()] * len(boards), shuffles)
+
+    with open_output(flags.output) as file:
+        solve_chunks(chunks(), None, ResultWriter(file, (), None, as_json=False), call)
+
+
+def _describe(result: Census) -> None:
+    print(
+        f"Change Change: {count_of(result.shuffles, 'shuffle')}, {result.unsolvable:,} unsolvable."
+    )
+    if result.mean is None:
+        return
+    tallest = max(result.histogram.values())
+    print()
+    print_table(
+        (">moves", ">shuffles", ""),
+        [
+            (str(length), f"{count:,}", _bar(count / tallest))
+            for length, count in result.histogram.items()
+        ],
+    )
+    print(f"\nThe shortest solution has {result.mean:.2f} moves on average.")
+    print(f"The hardest shuffles take {max(result.histogram)}, such as {result.hardest[0]}")
+    print(
+        f"Perfect play wins a match ({MATCH_GAMES} games in {MATCH_BUDGET} moves) "
+        f"with probability {float(result.win_probability()):.6g}."
+    )
+
+
+def _bar(share: float) -> str:
+    block = "\N{FULL BLOCK}" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
+    return block * round(share * _BAR_WIDTH) or "."

@@ -1,0 +1,95 @@
+"""The commands on one board."""
+
+from argparse import Namespace
+
+from coinsolve import SearchLimitError, UnsolvableError, change
+from coinsolve._engine import Call
+from coinsolve.change import Board
+from coinsolve.change._board import as_target, check_goal, is_goal
+from coinsolve.change._notation import parse_moves
+from coinsolve.change._solve import prepare_tables
+from coinsolve.cli._grids import print_grids
+from coinsolve.cli._output import Status, count_of, describe_size, print_json, search_limits
+
+
+def solve(flags: Namespace) -> Status:
+    board, target = _read_boards(flags)
+    try:
+        with search_limits(flags) as limits:
+            solution = change.solve(board, target=target, method=flags.method, **limits)
+    except UnsolvableError as error:
+        if flags.json:
+            print_json({"length": None, "reason": str(error)})
+        else:
+            print(f"Unsolvable: {error}.")
+        return Status.NOT_SOLVED
+
+    if flags.json:
+        print_json(solution)
+    else:
+        print_grids(
+            _steps(board, solution.moves)
+            if flags.steps
+            else [("start", board), ("goal", solution.final)]
+        )
+        moves = f": {solution.moves}" if solution.moves else "."
+        print(f"The shortest solution has {count_of(solution.length, 'move')}{moves}")
+    if flags.svg:
+        with open(flags.svg, "w", encoding="utf-8") as file:
+            file.write(solution._repr_svg_())
+    return Status.DONE
+
+
+def verify(flags: Namespace) -> Status:
+    board, target = _read_boards(flags)
+    moves = parse_moves(flags.moves)
+    final = board.play(moves)
+    solved = is_goal(final, target)
+    status = Status.DONE if solved else Status.NOT_SOLVED
+    shortest = None
+    try:
+        with search_limits(flags) as limits:
+            shortest = change.solve(board, target=target, **limits).length
+        remark = f"The shortest solution has {count_of(shortest, 'move')}."
+    except UnsolvableError as error:
+        remark = f"No moves can: {error}."
+    except SearchLimitError as error:
+        remark = f"The shortest solution is not known: {error}."
+        status = Status.LIMIT if solved else status
+
+    if flags.json:
+        print_json({"solved": solved, "length": len(moves), "final": final, "shortest": shortest})
+    else:
+        print_grids([("start", board), ("end", final)])
+        print(f"{'Solved' if solved else 'Not solved'} in {count_of(len(moves), 'move')}. {remark}")
+    return status
+
+
+def prepare(flags: Namespace) -> Status:
+    board, target = _read_boards(flags)
+    with search_limits(flags) as limits:
+        tables = prepare_tables(board, target, Call(**limits))
+    if flags.json:
+        keys = ("name", "bytes", "stored")
+        print_json({"tables": [dict(zip(keys, table, strict=True)) for table in tables]})
+        return Status.DONE
+    for name, size, stored in tables:
+        state = "stored" if stored else "not stored, as the cache is off, too small or read-only"
+        print(f"{name}: {describe_size(size)}, {state}")
+    if not tables:
+        print("No table would help these boards within this memory.")
+    return Status.DONE
+
+
+def _read_boards(flags: Namespace) -> tuple[Board, Board | None]:
+    board = Board.parse(flags.board, rows=flags.rows, cols=flags.cols)
+    target = as_target(flags.target, flags.rows, flags.cols)
+    check_goal(board, target)
+    return board, target
+
+
+def _steps(board: Board, moves: str) -> list[tuple[str, Board]]:
+    panels = [("start", board)]
+    for number, letter in enumerate(moves, 1):
+        panels.append((f"move {number}: {letter}", panels[-1][1].play(letter)))
+    return panels

@@ -1,0 +1,129 @@
+"""The commands on a FIGHT position."""
+
+import dataclasses
+import re
+from argparse import Namespace
+
+from coinsolve import InputError, fight
+from coinsolve._checks import show
+from coinsolve._coins import describe_coins
+from coinsolve.cli._output import (
+    Status,
+    count_of,
+    print_json,
+    print_table,
+    public_fields,
+    search_limits,
+)
+from coinsolve.fight import Outcome, Position
+from coinsolve.fight._position import USUAL_COINS
+
+
+def solve(flags: Namespace) -> Status:
+    position = _read_position(flags)
+    with search_limits(flags) as limits:
+        outcome = fight.solve(
+            position, team=_read_team(flags), winner_only=flags.winner_only, **limits
+        )
+    if flags.json:
+        print_json(outcome)
+        return Status.DONE
+    print_position(position)
+    print(f"\nFIGHT: {describe(outcome)}.")
+    if outcome.move:
+        kind = "A winning move" if position.turn in outcome.winners else "The longest defence"
+        print(f"{kind} for seat {position.turn}: {outcome.move}.")
+    return Status.DONE
+
+
+def analyze(flags: Namespace) -> Status:
+    position = _read_position(flags)
+    with search_limits(flags) as limits:
+        outcomes = fight.analyze(position, team=_read_team(flags), **limits)
+    if flags.winner_only:
+        outcomes = [dataclasses.replace(outcome, plies=None) for outcome in outcomes]
+    if flags.json:
+        print_json({"moves": outcomes})
+        return Status.DONE
+    print_position(position)
+    print()
+    if position.winner is not None:
+        print(f"The game is over: seat {position.winner} has won.")
+        return Status.DONE
+    rows = [(str(rank), str(each.move), describe(each)) for rank, each in enumerate(outcomes, 1)]
+    print_table((">rank", f"move of seat {position.turn}", "with best play after it"), rows)
+    return Status.DONE
+
+
+def coalitions(flags: Namespace) -> Status:
+    position = _read_position(flags)
+    with search_limits(flags) as limits:
+        result = fight.coalitions(position, **limits)
+    unknown = None in result.wins.values()
+    if flags.json:
+        wins = [{"team": team, "wins": wins} for team, wins in result.wins.items()]
+        print_json({**public_fields(result), "wins": wins})
+    else:
+        _print_splits(result, len(position.hands))
+        teams = "; ".join(map(_list, result.smallest)) or "none"
+        print(f"\nThe smallest winning teams{' proved so far' if unknown else ''}: {teams}")
+    return Status.LIMIT if unknown else Status.DONE
+
+
+def new_game(flags: Namespace) -> Position:
+    players = 2 if flags.players is None else flags.players
+    return Position.start(players, USUAL_COINS if flags.coins is None else flags.coins, flags.rule)
+
+
+def parse_seats(text: str) -> list[int]:
+    words = text.replace(",", " ").split()
+    if not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
+        raise InputError(f"cannot read {show(text)} as seats; count from 0, as in 0,2")
+    return [int(word) for word in words]
+
+
+def describe(outcome: Outcome) -> str:
+    if not outcome.winners:
+        return "no seat can force a win alone"
+    if len(outcome.winners) == 1:
+        winners = f"seat {outcome.winners[0]} wins"
+    else:
+        winners = f"seats {_list(outcome.winners)} win together"
+    return f"{winners} in {count_of(outcome.plies, 'ply', 'plies')}" if outcome.plies else winners
+
+
+def print_position(position: Position) -> None:
+    for seat, hand in enumerate(position.hands):
+        mark = "  (to move)" if seat == position.turn and position.winner is None else ""
+        print(f"seat {seat}: {_pile(hand) or 'out'}{mark}")
+    print(f" table: {_pile(position.table) or 'empty'}")
+
+
+def _print_splits(result: fight.Coalitions, seats: int) -> None:
+    rows = []
+    for team, wins in result.wins.items():
+        rest = tuple(seat for seat in range(seats) if seat not in team)
+        if (len(team), team) < (len(rest), rest):
+            winners = "unknown" if wins is None else _list(team if wins else rest)
+            rows.append((_list(team), _list(rest), winners))
+    print_table(("seats", "against", "winners"), rows)
+
+
+def _pile(coins: tuple[int, ...]) -> str:
+    return describe_coins(coins).replace(",", ", ")
+
+
+def _list(seats: tuple[int, ...]) -> str:
+    return ",".join(map(str, seats))
+
+
+def _read_team(flags: Namespace) -> list[int] | None:
+    return None if flags.team is None else parse_seats(flags.team)
+
+
+def _read_position(flags: Namespace) -> Position:
+    if flags.hand and flags.coins is not None:
+        raise InputError("give either --coins or a --hand for each seat, not both")
+    if flags.hand and flags.players not in (None, len(flags.hand)):
+        raise InputError(f"--players {flags.players} needs as many hands, not {len(flags.hand)}")
+    return Position(flags.hand or new_game(flags).hands, flags.table, flags.turn, flags.rule)

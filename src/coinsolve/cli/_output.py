@@ -1,0 +1,93 @@
+"""What all commands share: exit statuses, JSON, tables and the progress bar."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import enum
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from coinsolve._progress import Bar
+from coinsolve.change import Board
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+_SECONDS_BEFORE_PROGRESS = 1
+
+
+class Status(enum.IntEnum):
+    DONE = 0
+    NOT_SOLVED = 1
+    BAD_INPUT = 2
+    LIMIT = 3
+    INTERRUPTED = 130
+    PIPE_CLOSED = 141
+
+
+@contextlib.contextmanager
+def search_limits(flags: Namespace) -> Iterator[dict[str, Any]]:
+    """The keywords for a search. On a terminal, a long one shows its progress."""
+    bar = Bar(_SECONDS_BEFORE_PROGRESS)
+    with contextlib.closing(bar):
+        yield {
+            "timeout": flags.timeout,
+            "memory": flags.memory,
+            "threads": flags.threads,
+            "progress": bar if sys.stderr.isatty() else None,
+        }
+
+
+def public_fields(result: Any) -> dict[str, Any]:
+    names = [field.name for field in dataclasses.fields(result)]
+    return {name: getattr(result, name) for name in names if not name.startswith("_")}
+
+
+def print_json(result: object) -> None:
+    import json
+
+    print(
+        json.dumps(result, default=lambda x: str(x) if isinstance(x, Board) else public_fields(x))
+    )
+
+
+def console() -> Console:
+    from rich.console import Console
+
+    class QuietOnClosedPipe(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError
+
+    width = None if sys.stdout.isatty() else 200
+    return QuietOnClosedPipe(markup=False, highlight=False, emoji=False, width=width)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[RenderableType]]) -> None:
+    """A heading that starts with `>` is for a column of numbers."""
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(
+            heading.lstrip(">"),
+            justify="right" if heading.startswith(">") else "left",
+            overflow="fold",
+        )
+    for row in rows:
+        table.add_row(*row)
+    console().print(table)
+
+
+def count_of(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def describe_size(size: float) -> str:
+    for unit in ("bytes", "KiB", "MiB"):
+        if size < 1024:
+            return f"{size:.4g} {unit}"
+        size /= 1024
+    return f"{size:.4g} GiB"

@@ -1,0 +1,92 @@
+"""A game of FIGHT between people and the engine."""
+
+import dataclasses
+import random
+import re
+from argparse import Namespace
+
+from coinsolve import InputError
+from coinsolve._checks import whole_number
+from coinsolve.cli._fight import new_game, parse_seats, print_position
+from coinsolve.cli._opponent import advise, throws_away_a_win
+from coinsolve.cli._output import Status
+from coinsolve.cli._prompt import Quit, ask
+from coinsolve.fight import Move, Position
+
+_HELP = (
+    "Type the coin that you play, then any change that you take from the table:\n"
+    "10 5 1 1 plays a 10 and takes a 5 and two 1s. You can also type hint, undo or quit."
+)
+_CHANGE = {
+    "standard": "worth less than the coin played",
+    "perfect": "smaller coins worth up to the coin played",
+    "unlimited": "any coins smaller than the one played",
+}
+
+
+def play(flags: Namespace) -> Status:
+    start = new_game(flags)
+    seats = len(start.hands)
+    named = [text for text in flags.seat or ["0"] if text.lower() != "none"]
+    people = {whole_number(seat, "--seat", 0, seats - 1) for seat in parse_seats(",".join(named))}
+    first = int(random.Random(flags.seed).random() * seats)
+    print(f"FIGHT: the last seat with coins wins. Change is {_CHANGE[start.rule]}.\n{_HELP}")
+    print(", ".join(f"seat {s}: {'person' if s in people else 'engine'}" for s in range(seats)))
+    print(f"Seat {first} goes first.")
+    try:
+        print(f"\nSeat {_play_game(dataclasses.replace(start, turn=first), people)} wins.")
+    except Quit:
+        print("You left the game.")
+    return Status.DONE
+
+
+def _play_game(position: Position, people: set[int]) -> int:
+    earlier: list[Position] = []  # where a person had the move
+    while position.winner is None:
+        seat = position.turn
+        if seat not in people:
+            advice = advise(position)
+            print(f"Seat {seat}: {advice.move} ({advice.basis}).", flush=True)
+            position = position.play(advice.move)
+        elif move := _ask_move(position, can_undo=bool(earlier)):
+            if better := throws_away_a_win(position, move):
+                print(f"That move ({move}) threw away a win. The winning move was: {better}.")
+            earlier.append(position)
+            position = position.play(move)
+        else:
+            position = earlier.pop()
+            continue
+        if not position.hands[seat]:
+            print(f"Seat {seat} is out.")
+    return position.winner
+
+
+def _ask_move(position: Position, *, can_undo: bool) -> Move | None:
+    """A legal move, or None to undo."""
+    print()
+    print_position(position)
+    while True:
+        line = ask(f"Seat {position.turn}, your move: ", _HELP)
+        if line == "hint":
+            advice = advise(position)
+            print(f"Hint: {advice.move} ({advice.basis}).")
+        elif line in ("undo", "u"):
+            if can_undo:
+                return None
+            print("There is no move to undo.")
+        else:
+            try:
+                move = _parse_move(line)
+                position.play(move)
+            except InputError as error:
+                print(f"Try again: {error}.")
+            else:
+                return move
+
+
+def _parse_move(line: str) -> Move:
+    words = re.sub(r"\b(play|take|nothing)\b|[:()]", " ", line).strip()
+    match = re.fullmatch(r"([0-9]{1,9})(?:[\s,](.*))?", words)
+    if not match:
+        raise InputError("start with the value of the coin that you play, as in 10 5 1 1")
+    return Move(int(match[1]), match[2] or ())

@@ -1,0 +1,51 @@
+"""Draws a census, through the optional `plot` extra."""
+
+import importlib.util
+import os
+
+from coinsolve import InputError
+from coinsolve.change import Census
+from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES, match_totals
+
+_FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+_WON, _LOST = "#2b6ca3", "#c8553d"
+
+
+def check_can_save(path: str) -> None:
+    if importlib.util.find_spec("matplotlib") is None:
+        raise InputError('--plot needs matplotlib; install the plot extra: pip install ".[plot]"')
+    if not path.lower().endswith(_FORMATS):
+        raise InputError(f"the plot's name must end in one of {', '.join(_FORMATS)}")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"{path}: its folder does not exist")
+
+
+def save(census: Census, path: str) -> None:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+
+    figure = Figure(figsize=(10, 3.8), layout="constrained")
+    games, matches = figure.subplots(1, 2)
+    games.bar(list(census.histogram), list(census.histogram.values()), color=_WON)
+    unsolvable = f" ({census.unsolvable:,} unsolvable)" if census.unsolvable else ""
+    games.set(xlabel="moves in the shortest solution", ylabel="shuffles")
+    games.set_title(f"All {census.shuffles:,} shuffles{unsolvable}")
+    games.yaxis.set_major_locator(MaxNLocator(integer=True))
+    games.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+
+    totals = match_totals(census.histogram, MATCH_GAMES)
+    chances = [ways / census.shuffles**MATCH_GAMES for ways in totals.values()]
+    colours = [_WON if total <= MATCH_BUDGET else _LOST for total in totals]
+    matches.bar(list(totals), chances, width=1, color=colours)
+    matches.axvline(
+        MATCH_BUDGET + 0.5, color=_LOST, linestyle="--", label=f"limit of {MATCH_BUDGET}"
+    )
+    matches.set(xlabel=f"moves in {MATCH_GAMES} games", ylabel="chance")
+    matches.set_title(f"Perfect play wins {float(census.win_probability()):.2%} of matches")
+    matches.yaxis.set_major_formatter(PercentFormatter(1))
+    matches.legend(frameon=False)
+
+    for axes in (games, matches):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=120)

@@ -1,0 +1,25 @@
+"""Asks a player for a line."""
+
+import sys
+
+
+class Quit(Exception):
+    """The player has left."""
+
+
+def ask(prompt: str, help_text: str) -> str:
+    """The next line that is not blank, in small letters. Handles `help`, `quit` and its end."""
+    while True:
+        try:
+            line = input(prompt).strip().lower()
+        except EOFError:
+            print()
+            raise Quit from None
+        if not sys.stdin.isatty():
+            print(line)
+        if line in ("quit", "q", "exit"):
+            raise Quit
+        if line in ("help", "?"):
+            print(help_text)
+        elif line:
+            return line

@@ -1,0 +1,43 @@
+"""FIGHT positions as SVG: a row for each seat and for the table, with a stack for each value."""
+
+from collections import Counter
+
+from coinsolve import _svg
+from coinsolve.fight._position import Position
+
+_ROW = 76
+_NAMES = 96
+_STACK = 104
+_TALLEST_STACK = 5
+
+
+def draw_position(position: Position) -> str:
+    values = sorted(set(sum(position.hands, position.table)))
+    width = _NAMES + _STACK * len(values) + 16
+    piles = [*position.hands, position.table]
+    parts = []
+    for row, pile in enumerate(piles):
+        y = 8 + (row + 0.5) * _ROW
+        is_seat = row < len(position.hands)
+        if is_seat:
+            outline = f' stroke="{_svg.CHALK}"' if row == position.turn else ""
+            parts.append(
+                f'<rect x="8" y="{y - _ROW / 2 + 2:g}" width="{width - 16}" height="{_ROW - 4}" '
+                f'rx="8" fill="{_svg.HOLLOW}"{outline}/>'
+            )
+            parts.append(_svg.label(20, y + 20, _state(position, row), 11, "start"))
+        parts.append(_svg.label(20, y + 3, f"seat {row}" if is_seat else "table", 15, "start"))
+        for value, count in Counter(pile).items():
+            x = _NAMES + _STACK * values.index(value) + 30
+            height = min(count, _TALLEST_STACK)
+            parts += [
+                _svg.coin(value, x, y + 1.5 * (height - 1) - 3 * level) for level in range(height)
+            ]
+            parts.append(_svg.label(x + 32, y + 5, f"&#215;{count}", 13, "start"))
+    return _svg.document(width, _ROW * len(piles) + 16, "FIGHT position", parts)
+
+
+def _state(position: Position, seat: int) -> str:
+    if seat == position.turn:
+        return "to move" if position.winner is None else "has won"
+    return "" if position.hands[seat] else "out"

@@ -1,0 +1,180 @@
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass
+
+from coinsolve._checks import at_most, in_order, one_of, show, whole_number
+from coinsolve._coins import MAX_COINS, TOO_MANY_COINS, Coins, as_coins, describe_coins
+from coinsolve._errors import IllegalMoveError, InputError
+from coinsolve._imports import late_import
+from coinsolve._naming import public_in
+
+USUAL_COINS = "4x1,3x5,2x10,1x25"
+RULES = ("standard", "perfect", "unlimited")
+MAX_PLAYERS = 6
+MAX_DENOMINATIONS = 12
+MAX_VALUE = 1_000_000
+MAX_LISTED_MOVES = 200_000
+
+Seats = tuple[int, ...]
+
+
+@public_in("coinsolve.fight")
+@dataclass(frozen=True, init=False, repr=False)
+class Move:
+    """The value of the coin played, and the values taken as change, largest first."""
+
+    coin: int
+    change: tuple[int, ...]
+
+    def __init__(self, coin: int, change: Coins = ()) -> None:
+        object.__setattr__(self, "coin", whole_number(coin, "a coin's value", 1, MAX_VALUE))
+        object.__setattr__(self, "change", as_coins(change, MAX_VALUE)[::-1])
+
+    def __repr__(self) -> str:
+        return f"Move({self.coin}, {self.change})" if self.change else f"Move({self.coin})"
+
+    def __str__(self) -> str:
+        return f"play {self.coin}, take {describe_coins(self.change) or 'nothing'}"
+
+
+@public_in("coinsolve.fight")
+@dataclass(frozen=True, init=False)
+class Position:
+    """Each seat's coins, the coins on the table, the seat to move and the rule for change.
+
+    Coins are kept as rising values. A turn on an empty hand passes to the left.
+    """
+
+    hands: tuple[tuple[int, ...], ...]
+    table: tuple[int, ...]
+    turn: int
+    rule: str
+
+    def __init__(
+        self, hands: Iterable[Coins], table: Coins = (), turn: int = 0, rule: str = "standard"
+    ) -> None:
+        complaint = f"FIGHT takes 2 to {MAX_PLAYERS} players; give one hand for each"
+        listed = at_most(in_order(hands, "hands must be a list of hands"), MAX_PLAYERS, complaint)
+        if len(listed) < 2:
+            raise InputError(complaint)
+        held = tuple(as_coins(hand, MAX_VALUE) for hand in listed)
+        on_table = as_coins(table, MAX_VALUE)
+        _check_coins(held, on_table)
+        turn = whole_number(turn, "the seat to move", 0, len(held) - 1)
+        while not held[turn]:
+            turn = (turn + 1) % len(held)
+        object.__setattr__(self, "hands", held)
+        object.__setattr__(self, "table", on_table)
+        object.__setattr__(self, "turn", turn)
+        object.__setattr__(self, "rule", one_of(rule, "rule", RULES))
+
+    @classmethod
+    def start(
+        cls, players: int = 2, coins: Coins = USUAL_COINS, rule: str = "standard"
+    ) -> Position:
+        """A new game, in which every player has `coins` and seat 0 moves."""
+        players = whole_number(players, "players", 2, MAX_PLAYERS)
+        return cls([as_coins(coins, MAX_VALUE)] * players, rule=rule)
+
+    @property
+    def winner(self) -> int | None:
+        """The last seat with coins, or None while the game goes on."""
+        return self.turn if sum(map(bool, self.hands)) == 1 else None
+
+    def legal_moves(self) -> tuple[Move, ...]:
+        """Smallest coin first, then the most change, then the larger coins taken."""
+        if self.winner is not None:
+            return ()
+        complaint = f"this turn has more moves than the {MAX_LISTED_MOVES:,} that can be listed"
+        found = at_most(self._plays(), MAX_LISTED_MOVES, complaint)
+        return tuple(sorted((Move(*play) for play in found), key=tie_break))
+
+    def play(self, move: Move) -> Position:
+        if not isinstance(move, Move):
+            raise InputError(f"a move must be a Move, as in Move(10, (5, 1)), not {show(move)}")
+        if fault := self._fault(move):
+            raise IllegalMoveError(fault)
+        hands = [list(hand) for hand in self.hands]
+        hands[self.turn].remove(move.coin)
+        hands[self.turn] += move.change
+        table = [move.coin, *(Counter(self.table) - Counter(move.change)).elements()]
+        return Position(hands, table, (self.turn + 1) % len(hands), self.rule)
+
+    def _repr_svg_(self) -> str:
+        with late_import:
+            from coinsolve.fight._picture import draw_position
+
+        return draw_position(self)
+
+    def _room(self, coin: int) -> float:
+        return {"standard": coin - 1, "perfect": coin, "unlimited": math.inf}[self.rule]
+
+    def _plays(self) -> Iterator[tuple[int, tuple[int, ...]]]:
+        for coin in set(self.hands[self.turn]):
+            smaller = [pile for pile in Counter(self.table).items() if pile[0] < coin]
+            for change in _takes(smaller, self._room(coin)):
+                yield coin, change
+
+    def _fault(self, move: Move) -> str | None:
+        if self.winner is not None:
+            return f"the game is over: seat {self.winner} has won"
+        if move.coin not in self.hands[self.turn]:
+            return f"seat {self.turn} holds no coin worth {move.coin}"
+        if move.change and move.change[0] >= move.coin:
+            return f"each coin of the change must be smaller than the {move.coin} played"
+        if missing := Counter(move.change) - Counter(self.table):
+            return f"the table is short of {describe_coins(missing.elements())} for that change"
+        if sum(move.change) > self._room(move.coin):
+            return (
+                f"the change for {move.coin} may be worth at most {self._room(move.coin)}, "
+                f"not {sum(move.change)}"
+            )
+        return None
+
+
+def tie_break(move: Move) -> tuple[int, int, list[int]]:
+    return move.coin, -sum(move.change), [-value for value in move.change]
+
+
+def check_position(position: object) -> None:
+    if not isinstance(position, Position):
+        raise InputError(f"a position must be a Position, not {show(position)}")
+
+
+def as_team(team: Iterable[int] | None, position: Position) -> Seats | None:
+    if team is None:
+        return None
+    seats = len(position.hands)
+    members = team if isinstance(team, Set) else in_order(team, "a team must be a list of seats")
+    listed = at_most(members, 100, "a team lists too many seats")
+    chosen = {whole_number(seat, "a team's seat", 0, seats - 1) for seat in listed}
+    if not 0 < len(chosen) < seats:
+        raise InputError("a team needs at least one seat, and must leave at least one opponent")
+    return tuple(sorted(chosen))
+
+
+def _takes(piles: list[tuple[int, int]], room: float) -> Iterator[tuple[int, ...]]:
+    if not piles:
+        yield ()
+        return
+    value, count = piles[-1]
+    for taken in range(count + 1):
+        if taken * value > room:
+            break
+        for rest in _takes(piles[:-1], room - taken * value):
+            yield (value,) * taken + rest
+
+
+def _check_coins(hands: tuple[tuple[int, ...], ...], table: tuple[int, ...]) -> None:
+    if not any(hands):
+        raise InputError("every hand is empty; give at least one player a coin")
+    coins = sum(hands, table)
+    if len(coins) > MAX_COINS:
+        raise InputError(TOO_MANY_COINS)
+    if len(set(coins)) > MAX_DENOMINATIONS:
+        raise InputError(
+            f"the game has {len(set(coins))} denominations, and the limit is {MAX_DENOMINATIONS}"
+        )

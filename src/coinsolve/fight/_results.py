@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from coinsolve._naming import public_in
+from coinsolve.fight._position import Move, Seats
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@public_in("coinsolve.fight")
+@dataclass(frozen=True)
+class Outcome:
+    """The seats that can force a win, the turns that takes, and a move.
+
+    `plies` is None unless just two opponents hold coins. Without plies, `solve` gives any winning
+    move, or None if the mover's side cannot force a win.
+    """
+
+    winners: Seats
+    plies: int | None
+    move: Move | None
+    nodes: int = field(default=0, compare=False)
+    seconds: float = field(default=0.0, compare=False)
+
+
+@public_in("coinsolve.fight")
+@dataclass(frozen=True)
+class Coalitions:
+    """Whether each team wins (None: not proved), and the winning teams that contain no other."""
+
+    wins: dict[Seats, bool | None]
+    smallest: tuple[Seats, ...]
+    nodes: int = field(default=0, compare=False)
+    seconds: float = field(default=0.0, compare=False)
+
+
+@public_in("coinsolve.fight")
+@dataclass(frozen=True, eq=False)
+class Tabulation:
+    """Positions as counts of each of `values`, with the mover's hand first, and their outcomes."""
+
+    values: NDArray[np.int32]
+    hands: NDArray[np.int16]
+    table: NDArray[np.int16]
+    mover_wins: NDArray[np.bool_]
+    plies: NDArray[np.int32]
+    nodes: int = 0
+    seconds: float = 0.0
+
+    def __post_init__(self) -> None:
+        for array in self._arrays():
+            array.flags.writeable = False
+
+    def __eq__(self, other: object) -> bool:
+        import numpy as np
+
+        if not isinstance(other, Tabulation):
+            return NotImplemented
+        return all(map(np.array_equal, self._arrays(), other._arrays()))
+
+    def __reduce__(self) -> tuple[type[Tabulation], tuple[object, ...]]:
+        return Tabulation, (*self._arrays(), self.nodes, self.seconds)
+
+    def _arrays(self) -> tuple[NDArray[Any], ...]:
+        return self.values, self.hands, self.table, self.mover_wins, self.plies

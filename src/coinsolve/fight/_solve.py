@@ -1,0 +1,128 @@
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from coinsolve._engine import Call, ProgressOption
+from coinsolve._errors import InputError
+from coinsolve._imports import load_numpy
+from coinsolve.fight._position import (
+    MAX_LISTED_MOVES,
+    MAX_PLAYERS,
+    Move,
+    Position,
+    Seats,
+    as_team,
+    check_position,
+    tie_break,
+)
+from coinsolve.fight._results import Coalitions, Outcome, Tabulation
+
+if TYPE_CHECKING:
+    from coinsolve import _core
+
+
+def solve(
+    position: Position,
+    *,
+    team: Iterable[int] | None = None,
+    winner_only: bool = False,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> Outcome:
+    """Who can force a win, and how.
+
+    With a `team`, the winners are that team or all the other seats. With none, they are the one
+    seat that can win against everyone, or (). `winner_only` skips the count of plies.
+    """
+    with Call(timeout, memory, threads, progress) as call:
+        verdict, nodes = pack(position).solve(
+            mask_of(as_team(team, position)), bool(winner_only), call.limits()
+        )
+        return _outcome(verdict, nodes, call.seconds())
+
+
+def analyze(
+    position: Position,
+    *,
+    team: Iterable[int] | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> list[Outcome]:
+    """The outcome after each legal move, best first for the mover. `plies` includes the move."""
+    with Call(timeout, memory, threads, progress) as call:
+        verdicts, nodes = pack(position).analyze(
+            mask_of(as_team(team, position)), MAX_LISTED_MOVES, call.limits()
+        )
+        seconds = call.seconds()
+        outcomes = [_outcome(verdict, nodes, seconds) for verdict in verdicts]
+        return sorted(outcomes, key=lambda outcome: _rank(outcome, position.turn))
+
+
+def coalitions(
+    position: Position,
+    *,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> Coalitions:
+    """Which side wins, for every way to split the seats in two.
+
+    At its timeout it returns what is proved, with None for the rest.
+    """
+    with Call(timeout, memory, threads, progress) as call:
+        by_mask, nodes = pack(position).coalitions(call.limits())
+        seats = range(len(position.hands))
+        teams = [team for size in seats[1:] for team in combinations(seats, size)]
+        wins = {team: by_mask[mask_of(team)] for team in teams}
+        winning = [team for team in teams if wins[team]]
+        smallest = [team for team in winning if not any({*part} < {*team} for part in winning)]
+        return Coalitions(wins, tuple(smallest), nodes, call.seconds())
+
+
+def tabulate(
+    position: Position,
+    *,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> Tabulation:
+    """Every unfinished position that two players can reach from here, with its outcome."""
+    with Call(timeout, memory, threads, progress) as call:
+        packed = pack(position)
+        if (players := sum(map(bool, position.hands))) > 2:
+            raise InputError(f"tabulate is for two players, and {players} hold coins")
+        load_numpy()
+        return Tabulation(*packed.tabulate(call.limits()), call.seconds())
+
+
+def pack(position: Position) -> _core.Position:
+    from coinsolve import _core
+
+    check_position(position)
+    return _core.Position(position.hands, position.table, position.turn, position.rule)
+
+
+def mask_of(team: Seats | None) -> int:
+    return sum(1 << seat for seat in team or ())
+
+
+def _outcome(verdict: _core.Verdict, nodes: int, seconds: float) -> Outcome:
+    mask, plies, move = verdict
+    winners = tuple(seat for seat in range(MAX_PLAYERS) if mask >> seat & 1)
+    return Outcome(winners, plies, Move(*move) if move else None, nodes, seconds)
+
+
+def _rank(outcome: Outcome, mover: int) -> tuple[object, ...]:
+    assert outcome.move is not None
+    plies = outcome.plies or 0
+    if mover in outcome.winners:
+        return 0, plies, tie_break(outcome.move)
+    return 2 if outcome.winners else 1, -plies, tie_break(outcome.move)

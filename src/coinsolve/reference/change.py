@@ -1,0 +1,94 @@
+"""Change Change by breadth-first search."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Iterator
+
+from coinsolve._coins import Coins
+from coinsolve._errors import UnsolvableError
+from coinsolve.change import Census, Solution
+from coinsolve.change._board import (
+    BoardLike,
+    as_board,
+    as_target,
+    check_goal,
+    check_mirror_rows,
+    from_cells,
+)
+from coinsolve.change._notation import LETTERS
+from coinsolve.change._results import MOST_HARDEST, summarize
+from coinsolve.change._shuffles import USUAL_COINS, Setup
+
+__all__ = ["census", "solve"]
+
+_Cells = tuple[int, ...]
+
+
+def solve(board: BoardLike, *, target: BoardLike | None = None) -> Solution:
+    """The alphabetically first shortest solution."""
+    began = time.perf_counter()
+    start, goal = as_board(board), as_target(target)
+    check_goal(start, goal)
+    wanted = goal.cells if goal else None
+    # Boards leave the queue by length, and in alphabetical order within a length.
+    paths = {start.cells: ""}
+    queue = deque(paths)
+    while queue:
+        cells = queue.popleft()
+        if cells == wanted if wanted else _is_mirrored(cells, start.cols):
+            moves, final = paths[cells], from_cells(cells, start.cols)
+            return Solution(
+                moves, len(moves), final, len(paths), time.perf_counter() - began, start
+            )
+        for letter, after in _slides(cells, start.cols):
+            if after not in paths:
+                paths[after] = paths[cells] + letter
+                queue.append(after)
+    raise UnsolvableError(f"none of the {len(paths):,} boards that can be reached is the goal")
+
+
+def census(coins: Coins = USUAL_COINS, rows: int = 3, cols: int = 4) -> Census:
+    """Search backward from every mirrored board."""
+    began = time.perf_counter()
+    setup = Setup.checked(coins, rows, cols)
+    check_mirror_rows(rows)
+    distance = {cells: 0 for cells in _orders((0, *setup.coins)) if _is_mirrored(cells, cols)}
+    queue = deque(distance)
+    while queue:
+        cells = queue.popleft()
+        for _, after in _slides(cells, cols):
+            if after not in distance:
+                distance[after] = distance[cells] + 1
+                queue.append(after)
+
+    shuffles = [(*order, 0) for order in _orders(setup.coins)]
+    solvable = [cells for cells in shuffles if cells in distance]
+    histogram = dict(sorted(Counter(distance[cells] for cells in solvable).items()))
+    hardest = [cells for cells in solvable if distance[cells] == max(histogram)]
+    boards = [from_cells(cells, cols) for cells in hardest[:MOST_HARDEST]]
+    return summarize(len(shuffles), histogram, boards, len(distance), time.perf_counter() - began)
+
+
+def _is_mirrored(cells: _Cells, cols: int) -> bool:
+    rows = [cells[start : start + cols] for start in range(0, len(cells), cols)]
+    return rows == rows[::-1]
+
+
+def _slides(cells: _Cells, cols: int) -> Iterator[tuple[str, _Cells]]:
+    gap = cells.index(0)
+    for cell in (gap - cols, gap - 1, gap + 1, gap + cols):
+        in_line = cell // cols == gap // cols or cell % cols == gap % cols
+        if 0 <= cell < len(cells) and in_line:
+            after = list(cells)
+            after[gap], after[cell] = after[cell], 0
+            yield LETTERS[cell], tuple(after)
+
+
+def _orders(values: _Cells) -> Iterator[_Cells]:
+    """Every different order of the values, lexicographically."""
+    if not values:
+        yield ()
+    for first in sorted(set(values)):
+        place = values.index(first)
+        for rest in _orders(values[:place] + values[place + 1 :]):
+            yield (first, *rest)
