@@ -1,0 +1,1 @@
+"""Benchmarks, the regression gate and their tools. See docs/performance.md."""

@@ -1,0 +1,29 @@
+"""Boards generated from seeds."""
+
+import numpy as np
+
+from coinsolve import change
+from coinsolve.change import Board
+from coinsolve.change._solve import why_unsolvable
+
+SAMPLE = "25 10 1 10 / 1 5 5 10 / 1 10 1 X"
+FIFTEEN = Board(np.arange(16).reshape(4, 4))
+COINS_5X4 = "6x1,6x5,4x10,3x25"
+COINS_5X5 = "8x1,6x5,6x10,4x25"
+
+
+def tile_boards(count: int, target: Board, seed: int) -> np.ndarray:
+    """Random boards of distinct coins that can reach `target`."""
+    size = target.rows * target.cols
+    cells = change.deal(count, range(1, size), target.rows, target.cols, seed=seed).reshape(
+        -1, size
+    )
+    for row in cells:
+        if why_unsolvable(Board(row.reshape(target.rows, target.cols)), target):
+            row[[0, 1]] = row[[1, 0]]
+    return cells.reshape(count, target.rows, target.cols)
+
+
+def hands(count: int) -> str:
+    """The coins of several usual FIGHT hands."""
+    return f"{4 * count}x1,{3 * count}x5,{2 * count}x10,{count}x25"

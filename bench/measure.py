@@ -1,0 +1,65 @@
+"""Runs one case in a new process: `python -m bench.measure NAME` prints what it measured."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from bench.cases import CASES
+from bench.memory import peak_bytes, reset_peak
+
+ROOT = Path(__file__).parent.parent
+MEMORY = 1 << 30
+
+
+def limits(threads: int = 1) -> dict[str, int]:
+    return {"memory": MEMORY, "threads": threads}
+
+
+class Runner:
+    """Runs a case again and again, each time from the same state of the cache."""
+
+    def __init__(self, name: str, cache: str, threads: int, python: str) -> None:
+        self.name, self.cache = name, cache
+        self._command = [python, "-m", "bench.measure", name, str(threads)]
+        if CASES[name].prepare:
+            self._start("prepare", cache)
+
+    def measure(self) -> dict[str, Any]:
+        if CASES[self.name].prepare:
+            return json.loads(self._start("run", self.cache))
+        with tempfile.TemporaryDirectory(dir=self.cache) as empty:
+            return json.loads(self._start("run", empty))
+
+    def _start(self, step: str, cache: str) -> str:
+        environment = {**os.environ, "COINSOLVE_CACHE": cache}
+        return subprocess.check_output([*self._command, step], cwd=ROOT, env=environment, text=True)
+
+
+@contextlib.contextmanager
+def runner(name: str, threads: int = 1, python: str = sys.executable) -> Iterator[Runner]:
+    with tempfile.TemporaryDirectory() as cache:
+        yield Runner(name, cache, threads, python)
+
+
+def main(name: str, threads: str = "1", step: str = "run") -> None:
+    case = CASES[name]
+    inputs = case.inputs()
+    if step == "prepare" and case.prepare:
+        case.prepare(inputs, limits(int(threads)))
+        return
+    before, start = reset_peak(), time.perf_counter()
+    answer, nodes = case.run(inputs, limits(int(threads)))
+    seconds = time.perf_counter() - start
+    added = peak_bytes() - before
+    print(json.dumps({"answer": answer, "nodes": nodes, "seconds": seconds, "memory": added}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Times what users would pick instead. Each peer is a module with `solve(job)`."""
