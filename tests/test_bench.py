@@ -1,0 +1,98 @@
+import copy
+import json
+import sys
+
+import pytest
+
+from bench import chart, compare, gate
+from bench.cases import names_in
+
+BASELINE = json.loads(gate.BASELINE.read_text())
+
+
+@pytest.fixture
+def run_gate(monkeypatch, capsys):
+    def run(edit, *flags):
+        measured = copy.deepcopy(BASELINE)
+        edit(measured)
+        monkeypatch.setattr(gate, "take_run", lambda: measured)
+        return gate.main(list(flags)), capsys.readouterr().out
+
+    return run
+
+
+def scale(key, factor, **tools):
+    def edit(run):
+        run["cases"]["duel-2"][key] = round(run["cases"]["duel-2"][key] * factor)
+        run.update(tools)
+
+    return edit
+
+
+def rename(run):
+    run["cases"]["duel-1"] = run["cases"].pop("duel-2") | {"answer": 49}
+
+
+def test_the_baseline_covers_the_gated_cases():
+    assert list(BASELINE["cases"]) == names_in("gate")
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (scale("answer", 1.01), "answer changed"),
+        (scale("nodes", 1.000001), "nodes changed"),
+        (scale("nodes", 0.5), "nodes changed"),
+        (scale("nodes", 2, compiler="another"), "nodes changed"),
+        (scale("instructions", 1.04), "instructions +4.0%"),
+        (scale("instructions", 1.04, python="another"), "instructions +4.0%"),
+        (scale("memory", 1.6), "memory rose"),
+        (lambda run: run["cases"].pop("duel-2"), "missing or renamed"),
+        (rename, "missing or renamed"),
+    ],
+)
+def test_each_kind_of_regression_fails(run_gate, edit, message):
+    status, out = run_gate(edit)
+    assert (status, f"FAIL: duel-2: {message}" in out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (scale("instructions", 1.02), "holds"),
+        (scale("memory", 1.09), "holds"),
+        (scale("instructions", 0.8), "note: duel-2: instructions -20.0%"),
+        (scale("instructions", 2, compiler="another"), "cannot be compared"),
+    ],
+)
+def test_what_is_no_regression_passes(run_gate, edit, message):
+    status, out = run_gate(edit)
+    assert (status, message in out) == (0, True)
+
+
+def test_renewing_takes_new_counts_but_never_a_wrong_answer(run_gate, tmp_path):
+    flags = ["--baseline", str(tmp_path / "baseline.json")]
+    assert run_gate(scale("nodes", 2), "--renew", *flags)[0] == 0
+    assert run_gate(scale("answer", 2), "--renew", *flags)[0] == 1
+    assert run_gate(scale("nodes", 2), *flags)[0] == 0
+
+
+@pytest.mark.unsanitized
+def test_compare_gives_a_ratio_for_each_round():
+    ratios = compare.time_ratios("duel-1", sys.executable, sys.executable, rounds=2)
+    assert [ratio > 0 for ratio in ratios] == [True, True]
+
+
+def test_the_chart_has_a_row_for_each_case_and_a_series_for_each_run():
+    def saved(day, names):
+        stats = {"min": 1, "median": 2, "max": 4}
+        return {
+            "datetime": f"2026-01-0{day}",
+            "commit_info": {"id": str(day) * 40},
+            "machine_info": {"cpu": {}, "coinsolve_threads": 1},
+            "benchmarks": [{"param": name, "stats": stats} for name in names],
+        }
+
+    figure = chart.draw([saved(2, ["b", "c"]), saved(1, ["a", "b"])])
+    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["a", "b", "c"]
+    assert ["1111111" in text.get_text() for text in figure.legends[0].texts] == [True, False]

@@ -1,0 +1,86 @@
+"""Runs the examples in the README and the manual."""
+
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from coinsolve import change
+from tests.cases import ROOT, SAMPLE
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pages_with("pycon")
+def test_python_examples(page):
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, "", 0
+    )
+    assert doctest.DocTestRunner(optionflags=FLAGS).run(test).failed == 0
+
+
+@pages_with("console")
+def test_command_line_examples(page, cli):
+    for example in "".join(blocks(page, "console")).split("$ ")[1:]:
+        line, expected = example.split("\n", 1)
+        *feed, command = map(shlex.split, line.split(" | "))
+        ran = cli(*command[1:], stdin=feed[0][1] if feed else "")
+        assert ran.status == 0
+        assert doctest.OutputChecker().check_output(expected, ran.out, FLAGS), ran.out
+
+
+@pytest.mark.unsanitized
+def test_the_cython_example(tmp_path, monkeypatch):
+    (source,) = blocks(ROOT / "docs" / "c-api.md", "cython")
+    (tmp_path / "manual.pyx").write_text(source)
+    monkeypatch.setenv("CFLAGS", "-O0")
+    build = [sys.executable, "-m", "Cython.Build.Cythonize", "-3iq", "manual.pyx"]
+    subprocess.run(build, cwd=tmp_path, check=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert __import__("manual").sample_length() == 10
+
+
+def run_example(name):
+    return subprocess.check_output([sys.executable, ROOT / "examples" / name], text=True)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("name", ["card_variants.py", "card_nickels.py", "card_thrift.py"])
+def test_the_results_page_holds_what_the_examples_print(name):
+    table = run_example(name)
+    assert table.count("\n") >= 3
+    assert table in (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.unsanitized
+def test_the_split_census():
+    assert run_example("split_census.py") == "34,650 shuffles take 392,362 moves\n"
+
+
+def test_the_picture_in_the_readme_is_current():
+    assert (ROOT / "docs" / "solution.svg").read_text() == change.solve(SAMPLE)._repr_svg_()
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(
+            r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+        ):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

@@ -1,0 +1,88 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coinsolve import IllegalMoveError, InputError, fight
+from coinsolve._engine import Call
+from coinsolve.fight import Move, Position
+from coinsolve.fight._solve import pack
+from tests.cases import positions
+
+
+def count_lines(position, plies):
+    if plies == 0:
+        return 1
+    return sum(count_lines(position.play(move), plies - 1) for move in position.legal_moves())
+
+
+@pytest.mark.parametrize(
+    ("players", "counts"),
+    [
+        (2, [4, 22, 140, 1009, 7496, 58_600]),
+        (3, [4, 22, 147, 1063, 8380, 69_943]),
+        (6, [4, 22, 147, 1118, 9310, 82_845]),
+    ],
+)
+def test_the_move_tree(players, counts):
+    start = Position.start(players)
+    assert [pack(start).count_lines(plies, Call().limits()) for plies in range(1, 7)] == counts
+    assert [count_lines(start, plies) for plies in range(1, 5)] == counts[:4]
+
+
+@given(positions(st.integers(2, 6), 6))
+def test_the_engine_and_python_generate_the_same_moves(position):
+    assert pack(position).count_lines(2, Call().limits()) == count_lines(position, 2)
+    for value in (position, *position.legal_moves()):
+        assert eval(repr(value)) == value
+        assert hash(eval(repr(value))) == hash(value)
+
+
+def test_a_turn():
+    position = Position(["10", [], [5, 1]], table=[1, 5, 1], turn=0)
+    assert position.legal_moves()[:2] == (Move(10, (5, 1, 1)), Move(10, [1, 5]))
+    assert position.play(Move(10, (1, 5))) == Position([[1, 5], [], [1, 5]], [1, 10], turn=2)
+    assert position.winner is None
+    over = position.play(Move(10))
+    assert (over.winner, over.legal_moves()) == (2, ())
+    with pytest.raises(IllegalMoveError, match="game is over"):
+        over.play(Move(5))
+
+
+@pytest.mark.parametrize(
+    ("rule", "move", "cause"),
+    [
+        ("standard", Move(25), "holds no coin worth 25"),
+        ("standard", Move(10, (5, 5)), "at most 9"),
+        ("perfect", Move(10, (5, 5, 1)), "at most 10"),
+        ("perfect", Move(10, (10,)), "must be smaller"),
+        ("unlimited", Move(10, (1, 1)), "short of 1x1"),
+    ],
+)
+def test_illegal_moves_name_their_cause(rule, move, cause):
+    with pytest.raises(IllegalMoveError, match=cause):
+        Position([[10], [1]], [1, 5, 5, 10], rule=rule).play(move)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: Position([[1]]), "2 to 6 players"),
+        (lambda: Position.start(7), "from 2 to 6"),
+        (lambda: Position([[], []]), "every hand is empty"),
+        (lambda: Position([[1], [1]], turn=2), "from 0 to 1"),
+        (lambda: Position([[1], [True]]), "whole number"),
+        (lambda: Position([[1], [0.5]]), "whole number"),
+        (lambda: Position([[1], [10**6 + 1]]), "1,000,000"),
+        (lambda: Position([range(1, 14), [1]]), "13 denominations"),
+        (lambda: Position.start(coins="1001x1"), "2,000"),
+        (lambda: Position.start(rule="house"), "rule must be one of"),
+        (lambda: fight.solve("4x1"), "must be a Position"),
+        (lambda: fight.solve(Position.start(), team=[]), "at least one seat"),
+        (lambda: fight.solve(Position.start(), team={0, 1}), "at least one opponent"),
+        (lambda: fight.solve(Position.start(), team=[2]), "from 0 to 1"),
+        (lambda: fight.tabulate(Position.start(3)), "two players"),
+    ],
+)
+def test_bad_input_names_its_cause(make, cause):
+    with pytest.raises(InputError, match=cause):
+        make()

@@ -1,0 +1,199 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coinsolve import InputError, SearchLimitError, fight, reference
+from coinsolve._engine import Call
+from coinsolve.fight import Move, Outcome, Position
+from coinsolve.fight._solve import _outcome, mask_of, pack
+from tests.cases import position_of, positions, read_json_lines
+
+
+def search(position, team=None, second_order=False, **limits):
+    """As `solve`, but by alpha-beta alone."""
+    packed, limits = pack(position), Call(**limits).limits()
+    return _outcome(*packed.solve(mask_of(team), False, limits, False, second_order), 0)
+
+
+def teams_of(position):
+    seats = range(len(position.hands))
+    return [team for size in seats[1:] for team in itertools.combinations(seats, size)]
+
+
+@pytest.mark.parametrize("solver", [fight.solve, search])
+@pytest.mark.parametrize(
+    ("coins", "rule", "plies"),
+    [
+        ("4x1,3x5,2x10,1x25", "standard", 49),
+        ("4x1,3x5,2x10,1x25", "perfect", 65),
+        ("4x1,3x5,2x10,1x25", "unlimited", 75),
+        ("4x1, 3x4, 2x7, and 1x13", "standard", 49),
+        ("4x1,3x5,1x25", "standard", 47),
+        ("8x1,6x5,4x10,2x25", "standard", 139),
+    ],
+)
+def test_seat_1_wins_the_known_games(solver, coins, rule, plies):
+    outcome = solver(Position.start(2, coins, rule))
+    assert (outcome.winners, outcome.plies) == ((1,), plies)
+
+
+def test_the_usual_openings():
+    outcomes = fight.analyze(Position.start())
+    assert [(o.move.coin, o.plies) for o in outcomes] == [(1, 49), (5, 47), (10, 39), (25, 23)]
+
+
+@pytest.mark.usefixtures("each_instruction_set")
+def test_independent_duels():
+    for case in read_json_lines("fight_duels.jsonl"):
+        outcome = fight.solve(position_of(case))
+        assert (outcome.winners, outcome.plies) == ((case["winner"],), case["plies"]), case
+        assert search(position_of(case)) == outcome
+
+
+@pytest.mark.usefixtures("each_instruction_set")
+def test_independent_teams():
+    for case in read_json_lines("fight_teams.jsonl"):
+        position, team = position_of(case), tuple(case["team"])
+        outcome = fight.solve(position, team=team)
+        assert (outcome.winners == team) == case["team_wins"], case
+        assert search(position, team, second_order=True).winners == outcome.winners
+
+
+@pytest.mark.parametrize("players", [3, 4, 5, 6])
+def test_no_seat_wins_the_usual_game_alone(players):
+    assert fight.solve(Position.start(players)) == Outcome((), None, None)
+
+
+@given(positions(st.just(2), 6))
+def test_duels_agree_with_the_reference(position):
+    expected = reference.fight.solve(position)
+    assert fight.solve(position) == search(position) == expected
+
+
+@given(positions(st.integers(2, 4), 3) | positions(st.integers(5, 6), 2), st.booleans(), st.data())
+def test_teams_agree_with_the_reference(position, winner_only, data):
+    team = data.draw(st.sampled_from([None, *teams_of(position)]))
+    outcome = fight.solve(position, team=team, winner_only=winner_only)
+    expected = reference.fight.solve(position, team=team, winner_only=winner_only)
+    assert (outcome.winners, outcome.plies) == (expected.winners, expected.plies)
+    if outcome.plies is not None or expected.move is None:
+        assert outcome.move == expected.move
+    else:
+        after = reference.fight.solve(position.play(outcome.move), team=team)
+        assert after.winners == outcome.winners
+
+
+@given(positions(st.integers(2, 4), 3), st.data())
+def test_analyze_agrees_with_the_reference(position, data):
+    team = data.draw(st.sampled_from([None, *teams_of(position)]))
+    timed = reference.fight.solve(position, team=team).plies is not None
+    expected = []
+    for move in position.legal_moves():
+        after = reference.fight.solve(position.play(move), team=team)
+        expected.append(Outcome(after.winners, after.plies + 1 if timed else None, move))
+    wins = [o for o in expected if position.turn in o.winners]
+    open_games = [o for o in expected if not o.winners]
+    losses = [o for o in expected if o not in wins + open_games]
+    wins.sort(key=lambda o: o.plies or 0)
+    losses.sort(key=lambda o: -(o.plies or 0))
+    assert fight.analyze(position, team=team) == wins + open_games + losses
+
+
+@given(positions(st.integers(2, 4), 3), st.sampled_from([None, 100]))
+def test_coalitions_agree_with_the_reference(position, timeout):
+    result = fight.coalitions(position, timeout=timeout)
+    teams = teams_of(position)
+    assert result.wins == {t: reference.fight.solve(position, team=t).winners == t for t in teams}
+    for team in teams:
+        contained = [part for part in result.smallest if set(part) <= set(team)]
+        assert bool(contained) == result.wins[team]
+        assert (team in result.smallest) == (contained == [team])
+
+
+def test_coalitions_mark_what_the_timeout_leaves_open():
+    result = fight.coalitions(Position.start(6), timeout=0.3)
+    assert (len(result.wins), result.wins[0, 1, 2]) == (62, None)
+
+
+def test_the_usual_game_tabulated():
+    table = fight.tabulate(Position.start())
+    assert (table.hands.shape, table.mover_wins.sum()) == ((48_847, 2, 4), 26_739)
+    assert table.values.tolist() == [1, 5, 10, 25]
+    assert (table.hands.sum(axis=1) + table.table == [8, 6, 4, 2]).all()
+
+
+@given(positions(st.just(2), 4))
+def test_tabulate_agrees_with_the_reference(position):
+    root = (position.hands, position.table, position.turn)
+    expected = {
+        (hands[turn], hands[1 - turn]): (wins == (turn == 0), plies)
+        for (hands, _, turn), (wins, plies) in reference.fight._minimax(
+            root, (0,), position.rule
+        ).items()
+        if plies
+    }
+    table = fight.tabulate(position)
+    keys = [tuple(tuple(np.repeat(table.values, hand)) for hand in pair) for pair in table.hands]
+    assert len(keys) == len(expected)
+    assert dict(zip(keys, zip(table.mover_wins, table.plies, strict=True), strict=True)) == expected
+
+
+@pytest.mark.threaded
+@pytest.mark.parametrize(
+    ("position", "team"),
+    [
+        (Position.start(4, "3x1,2x5,1x10"), (1, 3)),
+        (Position.start(6), (0, 1, 2, 3, 4)),  # keys of two words
+        (Position.start(2, "6x1,4x5,3x10,1x25"), None),
+    ],
+)
+def test_threads_and_small_tables_give_the_same_answers(position, team):
+    expected = search(position, team, threads=1)
+    assert expected.nodes > 40_000
+    assert search(position, team, threads=3) == expected
+    assert search(position, team, threads=2, memory=1 << 20) == expected
+
+
+@pytest.mark.threaded
+def test_threads_share_a_sweep():
+    position = Position.start(2, "20x1,6x5,4x10,2x25")
+    assert fight.solve(position, threads=3) == fight.solve(position, threads=1)
+
+
+def test_keys_are_exact_at_the_limits():
+    values = [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 10_000, 1_000_000]
+    # Only the smallest coins matter, but the large ones on the table widen every key.
+    small = Position([[1, 2, 3], [1, 1, 5], [2, 3], [1, 8], [3, 3], [1, 2]], [1, 1, 2])
+    wide = Position(small.hands, [*small.table, *values[5:] * 200])
+    rich = Position([values * 5, *small.hands[1:]], values * 150, turn=1)
+    for team in [(0, 3), (1, 2, 4)]:
+        assert fight.solve(wide, team=team) == fight.solve(small, team=team)
+        assert 0 in fight.solve(rich, team=team).winners
+    richest = Position([values * 20, *[values] * 5], values * 100, rule="standard", turn=0)
+    with pytest.raises(SearchLimitError, match="timeout"):
+        fight.solve(richest, team=(0, 1, 2), timeout=0.1)
+
+
+def test_a_deep_game_needs_no_deep_stack():
+    assert fight.solve(Position.start(2, "1000x1")) == Outcome((1,), 1999, Move(1))
+    # Each 2 can be traded for the one penny that is ever on the table.
+    assert search(Position(["999x2", "1000x2"], [1])) == fight.solve(
+        Position(["999x2", "1000x2"], [1])
+    )
+
+
+def test_a_turn_with_billions_of_moves():
+    position = Position([[10_000], [1]], [value for value in range(1, 8) for _ in range(60)])
+    assert fight.solve(position) == Outcome((0,), 2, Move(10_000, position.table))
+    with pytest.raises(InputError, match="more moves than"):
+        fight.analyze(position)
+
+
+def test_limits_are_reported():
+    with pytest.raises(SearchLimitError, match="needs"):
+        fight.solve(Position.start(), memory=1000)
+    with pytest.raises(SearchLimitError, match="needs"):
+        fight.tabulate(Position.start(2, "8x1,6x5,4x10,2x25"), memory=1 << 20)

@@ -1,0 +1,264 @@
+"""How the package behaves inside another program. No test here times a search against a target;
+the long waits only tell a search that stops from one that never would."""
+
+import importlib
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import coinsolve
+from bench.long_jobs import LONG_JOBS
+from coinsolve import Progress, SearchLimitError, _core, _machine, change, fight
+from coinsolve.fight import Move, Position
+from tests.cases import DATA, SAMPLE, read_table, run_python
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+each_long_job = pytest.mark.parametrize("job", LONG_JOBS.values(), ids=LONG_JOBS)
+
+
+def still_works():
+    return (change.solve(SAMPLE).length, fight.solve(Position.start()).plies) == (10, 49)
+
+
+@pytest.mark.threaded
+@each_long_job
+def test_a_timeout_stops_any_job(job):
+    with pytest.raises(SearchLimitError, match="timeout"):
+        job(timeout=0.1, threads=2)
+    assert still_works()
+
+
+@each_long_job
+def test_ctrl_c_stops_any_job(job):
+    # The timer's thread can only run if the search has let go of the GIL.
+    timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        job(timeout=60)
+    timer.join()
+    assert still_works()
+
+
+@pytest.mark.threaded
+@each_long_job
+def test_a_progress_callback_that_raises_ends_any_job(job):
+    reports = []
+
+    def listen(progress):
+        reports.append(progress)
+        if len(reports) == 3:
+            raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        job(progress=listen, threads=2)
+    assert [type(report) for report in reports] == [Progress] * 3
+    assert still_works()
+
+
+def test_progress_is_silent_unless_asked_for(capfd):
+    change.census()
+    assert capfd.readouterr() == ("", "")
+    change.census(progress=True)
+    out, err = capfd.readouterr()
+    assert (out, "census" in err) == ("", True)
+
+
+@pytest.mark.threaded
+def test_many_threads_may_call_at_once():
+    def work(case):
+        if case["length"] == "25":
+            coinsolve.release()
+        return str(change.solve(case["board"], threads=2).length), still_works()
+
+    cases = read_table("mirror_5x4.tsv")[:24]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, cases)) == [(case["length"], True) for case in cases]
+
+
+@on_linux
+@pytest.mark.unsanitized
+def test_a_child_forked_during_a_search_works():
+    code = """
+        import os, threading, time, warnings
+        from tests.test_host import LONG_JOBS, change, still_works
+        warnings.simplefilter("ignore")
+        threading.Thread(target=LONG_JOBS["batch"], daemon=True).start()
+        for _ in range(5):
+            time.sleep(0.02)
+            if os.fork() == 0:
+                solved = change.solve_many(change.shuffles(), threads=2).solved.all()
+                os._exit(0 if solved and still_works() else 1)
+            print(os.wait()[1], end="")
+    """
+    assert run_python(code) == "00000"
+
+
+@pytest.mark.unsanitized
+def test_python_can_exit_while_daemon_threads_search():
+    code = """
+        import threading, time
+        from coinsolve import fight
+        class SlowToGo:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.2)
+        last = SlowToGo()
+        for progress in (None, id):
+            keywords = {"team": (0, 1, 2), "progress": progress}
+            start = fight.Position.start(6)
+            threading.Thread(target=fight.solve, args=[start], kwargs=keywords, daemon=True).start()
+        time.sleep(0.1)
+        print("done")
+    """
+    assert run_python(code) == "done"
+
+
+@on_linux
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("job", ["search", "prepare", "team", "duel"])
+def test_memory_holds(job):
+    code = """
+        import contextlib, sys
+        from bench.memory import peak_bytes, reset_peak
+        from tests.test_host import LONG_JOBS, SearchLimitError
+        before = reset_peak()
+        with contextlib.suppress(SearchLimitError):
+            LONG_JOBS[sys.argv[1]](memory=24 << 20, timeout=1)
+        print(peak_bytes() - before)
+    """
+    assert int(run_python(code, job)) < 26 << 20
+
+
+@on_linux
+@pytest.mark.unsanitized
+def test_a_failed_allocation_is_an_exception():
+    code = """
+        import resource, numpy
+        from tests.test_host import LONG_JOBS, SearchLimitError, still_works
+        size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (size + (40 << 20),) * 2)
+        for job in ("census", "tabulate"):
+            try:
+                LONG_JOBS[job](memory=1 << 40)
+            except SearchLimitError as error:
+                print("no more memory" in str(error), still_works(), end=" ")
+    """
+    assert run_python(code) == "True True True True"
+
+
+@pytest.mark.parametrize(
+    ("groups", "files"),
+    [
+        ("0::/a/b", {"a/b/memory.max": "max", "a/memory.max": "1000", "cpu.max": "150 100"}),
+        (
+            "3:memory:/a\n2:cpu,cpuacct:/",
+            {
+                "memory/a/memory.limit_in_bytes": "1000",
+                "cpu/cpu.cfs_quota_us": "200",
+                "cpu/cpu.cfs_period_us": "100",
+            },
+        ),
+    ],
+)
+def test_defaults_respect_a_container(groups, files, tmp_path, monkeypatch):
+    paths = {"proc/self/cgroup": groups} | {f"sys/fs/cgroup/{k}": v for k, v in files.items()}
+    for name, text in paths.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    assert _machine.container_cores(str(tmp_path)) == 2
+    limit = _machine.container_memory(str(tmp_path))
+    monkeypatch.setattr(_machine, "container_memory", lambda: limit)
+    assert sys.platform == "win32" or _machine.default_memory() == 500
+
+
+def test_kept_tables_are_bounded_and_can_be_released():
+    for coins in ("4x1,4x5,4x10,2x25", "6x1,4x5,2x10,2x25", "6x1,4x5,3x10,1x25", "5x1,5x5,4x10"):
+        change.solve_many(change.deal(100, coins, 3, 5, seed=1), method="ida", memory=8 << 20)
+        assert 0 < _core.bytes_kept() <= 8 << 20
+    coinsolve.release()
+    assert _core.bytes_kept() == 0
+
+
+def one_of_each():
+    small = Position.start(2, "2x1,1x5")
+    batch = change.solve_many([SAMPLE], moves=True)
+    return [
+        change.Board.parse(SAMPLE),
+        change.solve(SAMPLE),
+        batch,
+        change.census("2x1,2x5,1x10", 3, 2),
+        small,
+        Move(10, (5, 1)),
+        fight.solve(small),
+        fight.coalitions(small),
+        fight.tabulate(small),
+        Progress("boards", 1, 2),
+        coinsolve.IllegalMoveError("no"),
+        coinsolve.UnsolvableError("parity"),
+        SearchLimitError("late", lower_bound=7, partial=batch),
+    ]
+
+
+def comparable(values):
+    return [(type(v), v.args, vars(v)) if isinstance(v, Exception) else v for v in values]
+
+
+def test_values_results_and_errors_survive_pickling():
+    values = one_of_each()
+    pickled = pickle.dumps(values)
+    assert comparable(pickle.loads(pickled)) == comparable(values)
+    assert b"coinsolve.change._" not in pickled
+
+
+def test_pickles_of_the_first_release_still_open():
+    stored = pickle.loads((DATA / "values_v1.pickle").read_bytes())
+    assert comparable(stored) == comparable(one_of_each())
+
+
+def test_solving_one_board_loads_no_heavy_library():
+    code = """
+        import sys
+        from coinsolve.cli import main
+        main(["change", "solve", sys.argv[1]])
+        main(["fight", "solve"])
+        print({"numpy", "rich", "matplotlib"} & set(sys.modules))
+    """
+    assert run_python(code, SAMPLE).endswith("set()")
+
+
+def test_the_reference_works_without_the_engine_and_never_stands_in():
+    code = """
+        import sys
+        sys.modules["coinsolve._core"] = None
+        from coinsolve import change, fight, reference
+        print(reference.change.solve(sys.argv[1]).length, end=" ")
+        print(reference.fight.solve(fight.Position([[1], [1]])).plies, end=" ")
+        try:
+            change.solve(sys.argv[1])
+        except ImportError:
+            print("ImportError")
+    """
+    assert run_python(code, SAMPLE) == "10 1 ImportError"
+
+
+@pytest.mark.parametrize("command", ["change census --output -", "change census", "fight analyze"])
+def test_a_closed_pipe_ends_quietly(command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    arguments = [sys.executable, "-m", "coinsolve", *command.split()]
+    done = subprocess.run(arguments, stdout=writing, stderr=subprocess.PIPE, timeout=60)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("name", ["", ".change", ".fight", ".reference"])
+def test_only_the_listed_names_are_public(name):
+    module = importlib.import_module(f"coinsolve{name}")
+    public = {name for name in vars(module) if not name.startswith("_")}
+    assert public - {"capi", "cli", "reference"} == set(module.__all__)

@@ -1,0 +1,128 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import coinsolve
+from coinsolve import change, reference
+from tests.cases import DATA, SAMPLE, run_python
+
+MIRROR = {"board": "1 1 5 / 10 1 5 / 10 1 X"}
+TARGET = {"board": "1 2 3 / 4 5 X", "target": "X 1 2 / 4 5 3"}
+
+
+def only_table(cache):
+    (path,) = cache.iterdir()
+    return path
+
+
+def solve_afresh(**case):
+    """The solution, and whether a table had to be computed for it."""
+    coinsolve.release()
+    reports = []
+    solution = change.solve(**case, method="table", progress=reports.append)
+    return solution, any(report.stage.startswith("table") and report.total for report in reports)
+
+
+@pytest.mark.parametrize("case", [MIRROR, TARGET])
+def test_a_prepared_table_is_read_not_built(case):
+    expected, built = solve_afresh(**case)
+    assert built
+    change.prepare(**case)
+    assert solve_afresh(**case) == (expected, False)
+
+
+@pytest.mark.parametrize("case", [MIRROR, TARGET])
+def test_format_version_1_still_opens(case, cache):
+    shutil.copytree(DATA / "tables_v1", cache)
+    assert solve_afresh(**case) == (reference.change.solve(**case), False)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-1],
+        lambda data: data + b"\0",
+        lambda data: data[:8] + b"\2" + data[9:],  # a later version
+        lambda data: data[:40] + b"?" + data[41:],  # another table's key
+        lambda data: data[:256] + bytes(len(data) - 256),
+        lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:],
+    ],
+)
+def test_a_damaged_file_is_rebuilt(damage, cache):
+    change.prepare(**MIRROR)
+    expected, path = change.solve(**MIRROR), only_table(cache)
+    coinsolve.release()
+    sound = path.read_bytes()
+    path.write_bytes(damage(sound))
+    assert solve_afresh(**MIRROR) == (expected, True)
+    change.prepare(**MIRROR)
+    assert path.read_bytes() == sound
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(cache, cli):
+    cache.write_text("a file, where the folder should be")
+    tables = json.loads(cli("change", "prepare", SAMPLE, "--json").out)["tables"]
+    assert [table["stored"] for table in tables] == [False]
+    assert change.solve(SAMPLE).length == 10
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a file size limit")
+def test_a_full_disk_leaves_nothing_behind(cache):
+    code = """
+        import resource, sys
+        from coinsolve import change
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+        change.prepare(sys.argv[1])
+        print(change.solve(sys.argv[1]).length)
+    """
+    assert run_python(code, SAMPLE) == "10"
+    assert list(cache.iterdir()) == []
+
+
+def test_racing_processes_leave_one_sound_table(cache):
+    command = [sys.executable, "-m", "coinsolve", "change", "prepare", SAMPLE]
+    racers = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(4)]
+    assert [racer.wait() for racer in racers] == [0] * 4
+    assert only_table(cache).suffix == ".table"
+    assert solve_afresh(board=SAMPLE)[1] is False
+
+
+def test_the_cap_drops_the_least_recently_used(cache, monkeypatch):
+    change.prepare(**MIRROR)
+    old = only_table(cache)
+    monkeypatch.setenv("COINSOLVE_CACHE_SIZE", str(old.stat().st_size + 10))
+    change.prepare(**TARGET)
+    assert only_table(cache) != old
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the folder differs by platform")
+def test_the_default_folder_is_the_user_cache(tmp_path, monkeypatch):
+    monkeypatch.delenv("COINSOLVE_CACHE")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    change.prepare(**MIRROR)
+    assert only_table(tmp_path / "coinsolve").suffix == ".table"
+
+
+def test_off_stores_nothing(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COINSOLVE_CACHE", "off")
+    change.prepare(SAMPLE)
+    assert os.listdir(tmp_path) == []
+    assert cli("cache", "info").out == "The cache is off.\n"
+
+
+def test_clear_touches_only_our_files(cache, cli):
+    change.prepare(SAMPLE)
+    size = only_table(cache).stat().st_size
+    foreign = {"notes.txt", "coinsolve-mine.table"}
+    for name in foreign:
+        (cache / name).write_text("keep")
+    info = json.loads(cli("cache", "info", "--json").out)
+    assert (info["files"], info["bytes"]) == (1, size)
+    assert cli("cache", "clear").status == 0
+    assert set(os.listdir(cache)) == foreign
