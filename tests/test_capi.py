@@ -59,7 +59,8 @@ def test_solutions(coinloop):
 
 
 def test_errors_come_as_a_status_with_a_reason(coinloop):
-    solver, two_gaps = coinloop.Solver(timeout=0.1), change.shuffles(stop=2)
+    solver, hasty = coinloop.Solver(), coinloop.Solver(timeout=0.1)
+    two_gaps = change.shuffles(stop=2)
     two_gaps[1, 0, 0] = 0
     coins = np.int32([1, 1])
     for call, status, reason in [
@@ -74,7 +75,7 @@ def test_errors_come_as_a_status_with_a_reason(coinloop):
         (lambda: solver.fight(2, coins, np.int32([-1, -1])), 2, "must hold a coin"),
         (lambda: solver.fight(2, coins, np.int32([0, 1]), team=3), 2, "not all"),
         (lambda: coinloop.Solver(timeout=-1), 2, "timeout"),
-        (lambda: solver.moves(cells(ENDLESS), cells(ENDLESS_TARGET)), 3, "timeout"),
+        (lambda: hasty.moves(cells(ENDLESS), cells(ENDLESS_TARGET)), 3, "timeout"),
     ]:
         with pytest.raises(RuntimeError, match=reason) as caught:
             call()

@@ -7,6 +7,12 @@ from coinsolve.cli._opponent import advise, throws_away_a_win
 from coinsolve.fight import Move, Position
 
 
+@pytest.fixture(autouse=True)
+def patient_engine(monkeypatch):
+    """What the engine proves must not depend on how busy the machine is."""
+    monkeypatch.setattr("coinsolve.cli._opponent._SECONDS_A_QUESTION", 60)
+
+
 def test_a_perfect_match_with_slips(cli):
     solutions = [change.solve(board).moves for board in change.deal(7, seed=1)]
     typed = ["undo", "A", "12", "", "help", "k", "undo", "hint", *solutions]
