@@ -152,6 +152,18 @@ def test_a_limit_keeps_the_answers_so_far(pooled):
     assert (partial.lengths.tolist(), partial.moves) == ([2, -2], ["BA", None])
 
 
+@pytest.mark.parametrize(
+    ("boards", "covered"),
+    [([SAMPLE] * 3, 3), (change.shuffles(), 34_650), (itertools.repeat(SAMPLE), 1)],
+    ids=["list", "array", "endless"],
+)
+def test_a_timeout_stops_the_reading_of_boards(boards, covered):
+    with pytest.raises(SearchLimitError, match="being read") as caught:
+        change.solve_many(boards, moves=True, timeout=0)
+    partial = caught.value.partial
+    assert (partial.lengths.tolist(), partial.moves) == ([-2] * covered, [None] * covered)
+
+
 def check_executor(executor):
     boards = [*change.deal(300, seed=3), UNSOLVABLE, SAMPLE]
     reports = []

@@ -1,6 +1,5 @@
 #include "change/solver.hpp"
 
-#include <limits>
 #include <map>
 #include <utility>
 
@@ -62,15 +61,11 @@ void solve_workload(Workload& workload, Method method, size_t other_jobs, Answer
       spent >= kCostBeforePricing + 2 * double(ladder->spent_when_priced)) {
     rung = ladder->climb(rung, spent, budget);
   }
-  double limit = double(ladder->spent) + kCostBeforePricing;
-  for (;;) {
+  for (bool first = true;; first = false) {
     // The last round's tables are let go before the next ones are built.
     const Foothold foothold = ladder->reach(rung, budget);
-    if (rung == ladder->top()) {
-      limit = std::numeric_limits<double>::infinity();
-    } else if (limit == 0) {
-      limit = ladder->cheapest_step(rung, budget);
-    }
+    const double limit = first && rung < ladder->top() ? double(ladder->spent) + kCostBeforePricing
+                                                       : ladder->cheapest_step(rung, budget);
     if (const size_t total = answers.lengths.size(); total > 1) {
       budget.begin_stage("boards", total, total - other_jobs - jobs.size());
     }
@@ -83,7 +78,6 @@ void solve_workload(Workload& workload, Method method, size_t other_jobs, Answer
     if (jobs.empty()) return;
 
     rung = ladder->climb(rung, credit, budget);
-    limit = 0;  // to be priced once the new tables are at hand
   }
 }
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coinsolve import _core
 from coinsolve._engine import Call
+from coinsolve._errors import SearchLimitError
 from coinsolve._imports import load_numpy
 from coinsolve.change._board import Board, BoardLike
 from coinsolve.change._results import UNFINISHED, Batch
@@ -22,15 +24,22 @@ class BatchRun:
         self.method = method
         self.size = sum(len(each.boards) for each in stacks)
         self.with_moves = moves
-        self._lengths = np.full(self.size, UNFINISHED, np.int16)
-        self._moves: list[str | None] | None = [None] * self.size if moves else None
+        self._lengths, self._moves = _unfinished(self.size, moves)
         self._nodes = 0
 
     @classmethod
     def of(
-        cls, boards: Iterable[BoardLike], target: Board | None, method: str, moves: bool
+        cls, boards: Iterable[BoardLike], target: Board | None, method: str, moves: bool, call: Call
     ) -> BatchRun:
-        return cls(stack(boards, target), target, method, moves)
+        def heed_timeout(read: int) -> None:
+            if call.seconds_left() == 0:
+                size = len(boards) if isinstance(boards, Sized) else read
+                raise SearchLimitError(
+                    "the timeout passed while the boards were being read",
+                    partial=Batch(*_unfinished(size, moves), 0, call.seconds()),
+                )
+
+        return cls(stack(boards, target, heed_timeout), target, method, moves)
 
     def solve(self, call: Call, done: int = 0, total: int | None = None) -> None:
         """For progress: `done` boards came before these, in a longer job of `total`."""
@@ -66,3 +75,7 @@ class BatchRun:
 
     def batch(self, call: Call) -> Batch:
         return Batch(self._lengths, self._moves, self._nodes, call.seconds())
+
+
+def _unfinished(size: int, moves: bool) -> tuple[NDArray[np.int16], list[str | None] | None]:
+    return np.full(size, UNFINISHED, np.int16), [None] * size if moves else None

@@ -43,7 +43,7 @@ def solve_many(
             raise InputError(
                 f"executor must be a concurrent.futures.Executor, not {show(executor)}"
             )
-        run = BatchRun.of(boards, as_target(target), method, bool(moves))
+        run = BatchRun.of(boards, as_target(target), method, bool(moves), call)
         try:
             if executor is None:
                 run.solve(call)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -29,9 +29,12 @@ class Stack:
     places: range | list[int]
 
 
-def stack(boards: Iterable[BoardLike], target: Board | None) -> list[Stack]:
+def stack(
+    boards: Iterable[BoardLike], target: Board | None, on_read: Callable[[int], None]
+) -> list[Stack]:
+    """`on_read` hears how many boards have been read, and may end the reading by raising."""
     if isinstance(boards, np.ndarray) and boards.dtype.kind not in "OUT":
-        checked = _from_array(boards, target)
+        checked = _from_array(boards, target, on_read)
         return [Stack(checked, range(len(checked)))] if len(checked) else []
     shapes: dict[tuple[int, int], tuple[list[tuple[int, ...]], list[int]]] = {}
     for place, each in enumerate(in_order(boards, "boards must be an array or a list of boards")):
@@ -39,6 +42,7 @@ def stack(boards: Iterable[BoardLike], target: Board | None) -> list[Stack]:
         cells, places = shapes.setdefault((board.rows, board.cols), ([], []))
         cells.append(board.cells)
         places.append(place)
+        on_read(place + 1)
     return [
         Stack(np.array(cells, np.int32).reshape(-1, *shape), places)
         for shape, (cells, places) in shapes.items()
@@ -54,7 +58,9 @@ def _checked(each: BoardLike, place: int, target: Board | None) -> Board:
     return board
 
 
-def _from_array(array: NDArray[Any], target: Board | None) -> NDArray[np.int32]:
+def _from_array(
+    array: NDArray[Any], target: Board | None, on_read: Callable[[int], None]
+) -> NDArray[np.int32]:
     if array.ndim > 0 and len(array) == 0:
         return np.empty((0, 1, 1), np.int32)
     if array.dtype.kind not in "iu":
@@ -77,6 +83,7 @@ def _from_array(array: NDArray[Any], target: Board | None) -> NDArray[np.int32]:
             _checked(part[fault], start + fault, target)
         if not ready:
             boards[start : start + _SLICE] = part
+        on_read(start + len(part))
     return boards
 
 

@@ -49,7 +49,7 @@ def solve_chunks(
 ) -> None:
     done = 0
     for chunk in chunks:
-        run = BatchRun.of(chunk.boards, target, "auto", moves=True)
+        run = BatchRun.of(chunk.boards, target, "auto", moves=True, call=call)
         try:
             run.solve(call, done, chunk.expected)
         finally:
