@@ -146,7 +146,7 @@ def test_tabulate_agrees_with_the_reference(position):
     ("position", "team"),
     [
         (Position.start(4, "3x1,2x5,1x10"), (1, 3)),
-        (Position.start(6), (0, 1, 2, 3, 4)),  # keys of two words
+        (Position.start(6, "2x1,3x5,1x10,1x25"), (1, 2, 4, 5)),  # keys of two words
         (Position.start(2, "6x1,4x5,3x10,1x25"), None),
     ],
 )

@@ -165,6 +165,7 @@ class Search {
     frame.next_mover = race.next_mover();
     Key<kWords> passed = frame.key;
     shared_.layout.add_turn(passed, frame.next_mover - frame.mover);
+    const Ordering::Weights& weights = shared_.ordering.for_turn(now_, frame.mover);
     MoveWalk walk = frame.walk;
     while (children_.size() < frame.begin + kMovesAtOnce) {
       if (!walk.next(now_.game, now_.hands[frame.mover], now_.table, pacer_)) {
@@ -172,7 +173,7 @@ class Search {
         break;
       }
       if (frame.stage == Stage::kOtherTakes && !walk.could_add(0, now_.game, now_.table)) continue;
-      const Child child = make_child(frame, passed, walk.move());
+      const Child child = make_child(frame, passed, walk.move(), weights);
       if (race.is_lost(child.turns.most)) continue;
       children_.push_back(child);
       if (race.is_won(child.turns.fewest)) {
@@ -195,16 +196,17 @@ class Search {
     return MoveWalk(not_to_leave);
   }
 
-  Child make_child(const Frame& frame, const Key<kWords>& passed, const Move& move) const {
+  Child make_child(const Frame& frame, const Key<kWords>& passed, const Move& move,
+                   const Ordering::Weights& weights) const {
     Child child{passed,
-                shared_.ordering.for_playing(move.coin, in_team(frame)),
+                weights.played[move.coin],
                 {frame.turns.fewest - 1, frame.turns.most - shared_.lifespan.of_coin(move.coin)},
                 move,
                 false};
     shared_.layout.add_coins(child.key, frame.mover, move.coin, -1);
     for (int d = 0; d < move.coin; ++d) {
       const int count = move.change[d];
-      child.promise += count * shared_.ordering.for_taking(d);
+      child.promise += count * weights.taken[d];
       child.turns.fewest += count;
       child.turns.most += count * shared_.lifespan.of_coin(d);
       shared_.layout.add_coins(child.key, frame.mover, d, count);
