@@ -67,6 +67,10 @@ def test_no_seat_wins_the_usual_game_alone(players):
     assert fight.solve(Position.start(players)) == Outcome((), None, None)
 
 
+def test_four_seats_beat_two_opposite_ones():
+    assert fight.solve(Position.start(6), team=(0, 3)).winners == (1, 2, 4, 5)
+
+
 @given(positions(st.just(2), 6))
 def test_duels_agree_with_the_reference(position):
     expected = reference.fight.solve(position)
