@@ -6,7 +6,8 @@ two against two, which both orders of moves confirm.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from bench.inputs import COINS_5X4, COINS_5X5, FIFTEEN, SAMPLE, hands, tile_boards
 from coinsolve import change, fight, reference
@@ -14,6 +15,7 @@ from coinsolve.fight import Position
 
 Limits = dict[str, int]
 Counted = tuple[int, int]  # an answer, and the nodes that it took
+Result = TypeVar("Result")
 CALLS = 2000
 
 
@@ -41,8 +43,8 @@ def total_moves(**keywords: Any) -> Callable[[Any, Limits], Counted]:
     return run
 
 
-def length(board: Any, limits: Limits) -> Counted:
-    solution = change.solve(board, **limits)
+def length(board: Any, limits: Limits, method: str = "auto") -> Counted:
+    solution = change.solve(board, method=method, **limits)
     return solution.length, solution.nodes
 
 
@@ -52,11 +54,6 @@ def census_moves(census: change.Census) -> Counted:
 
 def census(setup: Any, limits: Limits) -> Counted:
     return census_moves(change.census(*setup, **limits))
-
-
-def table_then_length(board: Any, limits: Limits) -> Counted:
-    solution = change.solve(board, method="table", **limits)
-    return solution.length, solution.nodes
 
 
 def plies(position: Position, limits: Limits) -> Counted:
@@ -83,8 +80,8 @@ def repeated(run: Callable[[Any, Limits], Counted]) -> Callable[[Any, Limits], C
 
 
 def with_memory(
-    run: Callable[[Any, Limits], Counted], memory: int
-) -> Callable[[Any, Limits], Counted]:
+    run: Callable[[Any, Limits], Result], memory: int
+) -> Callable[[Any, Limits], Result]:
     return lambda inputs, limits: run(inputs, {**limits, "memory": memory})
 
 
@@ -139,7 +136,7 @@ CASES = {case.name: case for case in [
          392_362),
     Case("census-3x5", census, lambda: CENSUS_3X5, 45_142_074, GATE),
     Case("census-3x6", census, lambda: CENSUS_3X6, 454_297_352),
-    Case("table-3x5", table_then_length, lambda: deal(1, *CENSUS_3X5)()[0], 10, GATE),
+    Case("table-3x5", partial(length, method="table"), lambda: deal(1, *CENSUS_3X5)()[0], 10, GATE),
     Case("shuffles-ida", total_moves(method="ida", moves=True), change.shuffles, 392_362, GATE),
     Case("shuffles-table", total_moves(method="table", moves=True), change.shuffles, 392_362, GATE),
     Case("5x4-100", total_moves(), deal(100, COINS_5X4, 5, 4), 2321, QUICK),
@@ -151,7 +148,7 @@ CASES = {case.name: case for case in [
     Case("fifteen-10", to_fifteen, fifteen(10), 516, GATE),
     Case("fifteen-100", to_fifteen, fifteen(100), 5266, QUICK),
     Case("fifteen-10-warm-64M", with_memory(to_fifteen, 64 << 20), fifteen(10), 516, GATE,
-         lambda boards, limits: prepare_fifteen(boards, {**limits, "memory": 64 << 20})),
+         with_memory(prepare_fifteen, 64 << 20)),
     Case("fifteen-100-warm", to_fifteen, fifteen(100), 5266, (), prepare_fifteen),
     Case("fight-calls", repeated(plies), lambda: Position([[1], [1]]), CALLS, GATE,
          interpreted=True),
