@@ -3,7 +3,6 @@ the long waits only tell a search that stops from one that never would."""
 
 import importlib
 import os
-import pickle
 import signal
 import subprocess
 import sys
@@ -15,8 +14,8 @@ import pytest
 import coinsolve
 from bench.long_jobs import LONG_JOBS
 from coinsolve import Progress, SearchLimitError, _core, _machine, change, fight
-from coinsolve.fight import Move, Position
-from tests.cases import DATA, SAMPLE, read_table, run_python
+from coinsolve.fight import Position
+from tests.cases import SAMPLE, read_table, run_python
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -183,42 +182,6 @@ def test_kept_tables_are_bounded_and_can_be_released():
         assert 0 < _core.bytes_kept() <= 8 << 20
     coinsolve.release()
     assert _core.bytes_kept() == 0
-
-
-def one_of_each():
-    small = Position.start(2, "2x1,1x5")
-    batch = change.solve_many([SAMPLE], moves=True)
-    return [
-        change.Board.parse(SAMPLE),
-        change.solve(SAMPLE),
-        batch,
-        change.census("2x1,2x5,1x10", 3, 2),
-        small,
-        Move(10, (5, 1)),
-        fight.solve(small),
-        fight.coalitions(small),
-        fight.tabulate(small),
-        Progress("boards", 1, 2),
-        coinsolve.IllegalMoveError("no"),
-        coinsolve.UnsolvableError("parity"),
-        SearchLimitError("late", lower_bound=7, partial=batch),
-    ]
-
-
-def comparable(values):
-    return [(type(v), v.args, vars(v)) if isinstance(v, Exception) else v for v in values]
-
-
-def test_values_results_and_errors_survive_pickling():
-    values = one_of_each()
-    pickled = pickle.dumps(values)
-    assert comparable(pickle.loads(pickled)) == comparable(values)
-    assert b"coinsolve.change._" not in pickled
-
-
-def test_pickles_of_the_first_release_still_open():
-    stored = pickle.loads((DATA / "values_v1.pickle").read_bytes())
-    assert comparable(stored) == comparable(one_of_each())
 
 
 def test_solving_one_board_loads_no_heavy_library():

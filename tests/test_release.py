@@ -1,0 +1,117 @@
+"""Holds the first release to its promises: its interface works, and what it stored opens."""
+
+import inspect
+import json
+import pickle
+import random
+import shutil
+
+import pytest
+
+import coinsolve
+from coinsolve import Progress, SearchLimitError, change, fight
+from coinsolve.change import Board
+from coinsolve.fight import Move, Position
+from tests import interface
+from tests.cases import DATA, FIFTEEN, SAMPLE, wander
+
+RELEASED = json.loads((DATA / "interface_v1.json").read_text())
+
+
+def accepts(new, old):
+    """Whether every call that suits the old parameters means the same with the new ones."""
+    positional = [each for each in old if each[1] != "KEYWORD_ONLY"]
+    added = [each for each in new if each not in old]
+    return (
+        new[: len(positional)] == positional
+        and all(each in new for each in old)
+        and all(default is not None for _, _, default in added)
+    )
+
+
+def test_names_and_signatures_still_hold():
+    today = interface.signatures()
+    assert set(RELEASED["signatures"]) <= set(today)
+    for name, old in RELEASED["signatures"].items():
+        assert old is None or accepts(today[name], old), name
+
+
+@pytest.mark.parametrize("part", interface.LISTS)
+def test_flags_json_keys_and_the_c_api_still_hold(part):
+    assert set(RELEASED[part]) - set(interface.LISTS[part]()) == set()
+
+
+def one_of_each():
+    small = Position.start(2, "2x1,1x5")
+    batch = change.solve_many([SAMPLE], moves=True)
+    return [
+        Board.parse(SAMPLE),
+        change.solve(SAMPLE),
+        batch,
+        change.census("2x1,2x5,1x10", 3, 2),
+        small,
+        Move(10, (5, 1)),
+        fight.solve(small),
+        fight.coalitions(small),
+        fight.tabulate(small),
+        Progress("boards", 1, 2),
+        coinsolve.IllegalMoveError("no"),
+        coinsolve.UnsolvableError("parity"),
+        SearchLimitError("late", lower_bound=7, partial=batch),
+        coinsolve.CoinsolveError("any"),
+        coinsolve.InputError("bad"),
+    ]
+
+
+def comparable(values):
+    return [(type(v), v.args, vars(v)) if isinstance(v, Exception) else v for v in values]
+
+
+def stored_values():
+    names = ["values_v1.pickle", "base_errors_v1.pickle"]
+    return [value for name in names for value in pickle.loads((DATA / name).read_bytes())]
+
+
+def test_values_results_and_errors_survive_pickling():
+    values = one_of_each()
+    assert comparable(pickle.loads(pickle.dumps(values))) == comparable(values)
+
+
+def test_no_pickle_names_a_private_module():
+    classes = [thing for _, thing in interface.public_things() if inspect.isclass(thing)]
+    assert [cls for cls in classes if "._" in cls.__module__] == []
+
+
+def test_a_pickle_of_every_released_type_still_opens():
+    stored = stored_values()
+    assert comparable(stored) == comparable(one_of_each())
+    assert stored[1]._repr_svg_() == change.solve(SAMPLE)._repr_svg_()
+    released = {
+        thing
+        for name, thing in interface.public_things()
+        if inspect.isclass(thing) and name in RELEASED["signatures"]
+    }
+    assert set(map(type, stored)) == released
+
+
+@pytest.mark.parametrize(
+    ("goal", "is_target", "memory"),
+    [
+        (FIFTEEN, True, 1 << 20),
+        ("1 2 3 4 / 5 6 X 7 / 1 2 3 4", False, 500 << 10),
+        ("1 1 2 2 / 3 X 4 1 / 1 1 2 2", False, 500 << 10),
+    ],
+)
+def test_prepared_tables_still_give_a_warm_start(goal, is_target, memory, cache):
+    rng, target = random.Random(1), goal if is_target else None
+    boards = [wander(Board.parse(goal), 30, rng) for _ in range(40)]
+    plain = change.solve_many(boards, target=target, moves=True, memory=0, threads=1)
+    coinsolve.release()
+    shutil.copytree(DATA / "prepared_v1", cache)
+    reports = []
+    warm = change.solve_many(
+        boards, target=target, moves=True, memory=memory, threads=1, progress=reports.append
+    )
+    assert warm == plain
+    assert warm.nodes < plain.nodes / 2
+    assert [report for report in reports if "table" in report.stage and report.total] == []
