@@ -12,8 +12,8 @@ import coinsolve
 from coinsolve import Progress, SearchLimitError, change, fight
 from coinsolve.change import Board
 from coinsolve.fight import Move, Position
-from tests import interface
 from tests.cases import DATA, FIFTEEN, SAMPLE, wander
+from tests.project import interface
 
 RELEASED = json.loads((DATA / "interface_v1.json").read_text())
 

@@ -11,8 +11,8 @@ from coinsolve._coins import as_coins, describe_coins
 from coinsolve.change import Board
 from coinsolve.cli._play_fight import _parse_move
 from tests.cases import SAMPLE, SAMPLE_MOVES
-from tests.test_batch import FILES, SAVINGS
-from tests.test_table_cache import MIRROR, TARGET, only_table, solve_afresh
+from tests.change.test_table_cache import MIRROR, TARGET, only_table, solve_afresh
+from tests.cli.test_batch import FILES, SAVINGS
 
 ROUNDS = int(os.environ.get("COINSOLVE_FUZZ_ROUNDS", "200"))
 SEED = int(os.environ.get("COINSOLVE_FUZZ_SEED", "0"))

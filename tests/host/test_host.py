@@ -86,7 +86,7 @@ def test_many_threads_may_call_at_once():
 def test_a_child_forked_during_a_search_works():
     code = """
         import os, threading, time, warnings
-        from tests.test_host import LONG_JOBS, change, still_works
+        from tests.host.test_host import LONG_JOBS, change, still_works
         warnings.simplefilter("ignore")
         threading.Thread(target=LONG_JOBS["batch"], daemon=True).start()
         for _ in range(5):
@@ -125,7 +125,7 @@ def test_memory_holds(job):
     code = """
         import contextlib, sys
         from bench.memory import peak_bytes, reset_peak
-        from tests.test_host import LONG_JOBS, SearchLimitError
+        from tests.host.test_host import LONG_JOBS, SearchLimitError
         before = reset_peak()
         with contextlib.suppress(SearchLimitError):
             LONG_JOBS[sys.argv[1]](memory=24 << 20, timeout=1)
@@ -139,7 +139,7 @@ def test_memory_holds(job):
 def test_a_failed_allocation_is_an_exception():
     code = """
         import resource, numpy
-        from tests.test_host import LONG_JOBS, SearchLimitError, still_works
+        from tests.host.test_host import LONG_JOBS, SearchLimitError, still_works
         size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_AS, (size + (40 << 20),) * 2)
         for job in ("census", "tabulate"):
