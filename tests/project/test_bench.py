@@ -34,7 +34,7 @@ def rename(run):
 
 
 def test_the_baseline_covers_the_gated_cases():
-    assert list(BASELINE["cases"]) == names_in("gate")
+    assert set(BASELINE["cases"]) == set(names_in("gate"))
 
 
 @pytest.mark.parametrize(
