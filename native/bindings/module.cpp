@@ -2,9 +2,9 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "bindings/host.hpp"
-#include "support/disk_cache.hpp"
+#include "cache/disk_cache.hpp"
+#include "cache/memory_cache.hpp"
 #include "support/errors.hpp"
-#include "support/shelf.hpp"
 
 namespace coinsolve::bindings {
 namespace {
@@ -41,8 +41,8 @@ auto stored_files(const std::filesystem::path& folder) {
 PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
   py::class_<Call>(module, "Limits", py::module_local()).def(py::init(&make_call));
-  module.def("release", &shelf::clear);
-  module.def("bytes_kept", &shelf::bytes_kept);
+  module.def("release", &memory_cache::clear);
+  module.def("bytes_kept", &memory_cache::bytes_kept);
   module.def("stored_files", &stored_files);
   module.attr("compiler") = COINSOLVE_COMPILER;
   module.attr("has_fast_instructions") = has_fast_instructions();

@@ -4,9 +4,9 @@
 #include <mutex>
 #include <set>
 
+#include "cache/memory_cache.hpp"
 #include "change/mirror_flood.hpp"
 #include "support/pages.hpp"
-#include "support/shelf.hpp"
 
 namespace coinsolve::change {
 namespace {
@@ -97,7 +97,7 @@ Census take_census(const Grid& grid, const Counts& counts, size_t most_hardest, 
   const double bytes =
       totals.index_bytes + flood_bytes(grid, totals) + Pages::footprint(latest_bytes);
   budget.require_memory(bytes, "this census");
-  shelf::make_room(uint64_t(bytes), budget.memory());
+  memory_cache::make_room(uint64_t(bytes), budget.memory());
 
   budget.begin_stage("census", uint64_t(totals.entries));
   const MirrorIndex index(grid, counts);

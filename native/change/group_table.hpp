@@ -6,8 +6,8 @@
 // target, and two for the mirror goal.
 #pragma once
 
+#include "cache/table.hpp"
 #include "change/group_index.hpp"
-#include "change/table.hpp"
 
 namespace coinsolve::change {
 

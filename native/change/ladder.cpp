@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <limits>
 
-#include "support/shelf.hpp"
+#include "cache/memory_cache.hpp"
 
 namespace coinsolve::change {
 
 std::shared_ptr<Ladder> Ladder::of(const Puzzle& puzzle, Method method, const Budget& budget) {
   const std::string key = "ladder " + puzzle.name() + " " + std::to_string(int(method)) + " " +
                           std::to_string(budget.memory());
-  if (auto kept = shelf::find(key)) return std::static_pointer_cast<Ladder>(kept);
+  if (auto kept = memory_cache::find(key)) return std::static_pointer_cast<Ladder>(kept);
   auto ladder = std::make_shared<Ladder>(puzzle, method, budget);
-  shelf::put(key, ladder, 0);
+  memory_cache::put(key, ladder, 0);
   return ladder;
 }
 
@@ -30,7 +30,7 @@ Ladder::Ladder(const Puzzle& puzzle, Method method, const Budget& budget) {
 }
 
 size_t Ladder::start() const {
-  const auto in_memory = [](const TablePlan& plan) { return shelf::holds(plan.key); };
+  const auto in_memory = [](const TablePlan& plan) { return memory_cache::holds(plan.key); };
   size_t number = top();
   while (number > 0 && !std::ranges::all_of(rungs_[number].plans, in_memory)) --number;
   return number;
@@ -60,11 +60,11 @@ size_t Ladder::climb(size_t from, double credit, const Budget& budget) {
 
 Foothold Ladder::reach(size_t number, Budget& budget) const {
   const Rung& rung = rungs_[number];
-  // Marking this rung's tables as just used makes the shelf drop all others first.
-  for (const TablePlan& plan : rung.plans) shelf::find(plan.key);
+  // Marking this rung's tables as just used makes the cache drop all others first.
+  for (const TablePlan& plan : rung.plans) memory_cache::find(plan.key);
   Tables tables;
   for (const TablePlan& plan : rung.plans) tables.push_back(fetch(plan, budget));
-  shelf::make_room(0, budget.memory());
+  memory_cache::make_room(0, budget.memory());
   auto searcher = rung.make_searcher(tables, budget.fast());
   return {number, std::move(tables), std::move(searcher)};
 }

@@ -4,8 +4,8 @@
 
 #include <span>
 
+#include "cache/table.hpp"
 #include "change/mirror_index.hpp"
-#include "change/table.hpp"
 
 namespace coinsolve::change {
 

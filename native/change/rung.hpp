@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
+#include "cache/table.hpp"
 #include "change/puzzle.hpp"
 #include "change/searcher.hpp"
-#include "change/table.hpp"
 
 namespace coinsolve::change {
 

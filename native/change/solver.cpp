@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "support/disk_cache.hpp"
+#include "cache/disk_cache.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::change {

@@ -1,6 +1,6 @@
 #include "fight/duel_table.hpp"
 
-#include "support/shelf.hpp"
+#include "cache/memory_cache.hpp"
 #include "support/workers.hpp"
 
 namespace coinsolve::fight {
@@ -24,7 +24,7 @@ double DuelTable::cost(const DuelIndex& index) {
 // A move lowers the sum of the purses' numbers, or spends a penny. So the pairs of purses with one
 // sum, a diagonal, need only themselves and earlier diagonals.
 DuelTable::DuelTable(const DuelIndex& index, Budget& budget) : index_(index) {
-  shelf::make_room(uint64_t(bytes(index)), budget.memory());
+  memory_cache::make_room(uint64_t(bytes(index)), budget.memory());
   scores_ = Pages(size_t(index.entries()) * sizeof(Score));
   const auto count = size_t(index.purses());
   for (size_t number = 0; number < count; ++number) purses_.push_back(index.purse(number));

@@ -1,7 +1,7 @@
 #include "fight/prover.hpp"
 
+#include "cache/memory_cache.hpp"
 #include "fight/search.hpp"
-#include "support/shelf.hpp"
 
 namespace coinsolve::fight {
 namespace {
@@ -59,7 +59,7 @@ class SizedProver final : public Prover {
 
   void grow() {
     --growths_left_;
-    shelf::make_room(buckets() * Table::kBucketBytes / 4 * 5, budget_.memory());
+    memory_cache::make_room(buckets() * Table::kBucketBytes / 4 * 5, budget_.memory());
     Table larger(buckets(), question_.range);
     larger.absorb(table_, budget_);
     table_ = std::move(larger);

@@ -1,8 +1,8 @@
 #include "fight/tabulation.hpp"
 
+#include "cache/memory_cache.hpp"
 #include "fight/duel_table.hpp"
 #include "support/errors.hpp"
-#include "support/shelf.hpp"
 
 namespace coinsolve::fight {
 namespace {
@@ -98,7 +98,7 @@ Tabulation tabulate(const Position& position, Budget& budget) {
   const size_t count = reach.count(), width = root.game.denominations;
   const double bytes = working_bytes + double(count * (3 * width * sizeof(int16_t) + 5));
   budget.require_memory(bytes, "the list of all positions");
-  shelf::make_room(uint64_t(bytes), budget.memory());
+  memory_cache::make_room(uint64_t(bytes), budget.memory());
   Tabulation all{0,
                  budget.done(),
                  Pages(count * 2 * width * sizeof(int16_t)),

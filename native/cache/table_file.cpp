@@ -1,4 +1,4 @@
-#include "support/table_file.hpp"
+#include "cache/table_file.hpp"
 
 #include <algorithm>
 #include <array>

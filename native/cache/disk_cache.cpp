@@ -1,10 +1,10 @@
-#include "support/disk_cache.hpp"
+#include "cache/disk_cache.hpp"
 
 #include <algorithm>
 #include <random>
 #include <string_view>
 
-#include "support/table_file.hpp"
+#include "cache/table_file.hpp"
 
 namespace coinsolve::disk_cache {
 namespace {

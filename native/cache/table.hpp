@@ -8,7 +8,7 @@
 #include "support/budget.hpp"
 #include "support/pages.hpp"
 
-namespace coinsolve::change {
+namespace coinsolve {
 
 class Table {
  public:
@@ -43,4 +43,4 @@ std::shared_ptr<Table> fetch(const TablePlan& plan, Budget& budget);
 // Tries to leave a sound copy on disk.
 void store(const TablePlan& plan, const Table& table, Budget& budget);
 
-}  // namespace coinsolve::change
+}  // namespace coinsolve

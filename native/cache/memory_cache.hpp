@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-namespace coinsolve::shelf {
+namespace coinsolve::memory_cache {
 
 // A key names one type of item. An item that is dropped lives on for calls that still hold it.
 std::shared_ptr<void> find(const std::string& key);
@@ -17,4 +17,4 @@ void make_room(uint64_t wanted, uint64_t limit);
 void clear();
 uint64_t bytes_kept();
 
-}  // namespace coinsolve::shelf
+}  // namespace coinsolve::memory_cache

@@ -1,4 +1,4 @@
-#include "support/shelf.hpp"
+#include "cache/memory_cache.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -8,7 +8,7 @@
 #include <pthread.h>
 #endif
 
-namespace coinsolve::shelf {
+namespace coinsolve::memory_cache {
 namespace {
 
 constexpr size_t kMostItems = 512;
@@ -19,7 +19,7 @@ struct Entry {
   uint64_t last_use;
 };
 
-struct Shelf {
+struct Cache {
   std::mutex mutex;
   std::unordered_map<std::string, Entry> entries;
   uint64_t bytes = 0;
@@ -35,10 +35,10 @@ struct Shelf {
 };
 
 // Never destroyed: a daemon thread may still be searching while the process exits.
-Shelf& kept = *new Shelf;
+Cache& kept = *new Cache;
 
 #ifndef _WIN32
-// Holding the lock across a fork leaves the child a whole shelf and a free lock.
+// Holding the lock across a fork leaves the child a whole cache and a free lock.
 [[maybe_unused]] const int fork_guard = pthread_atfork(
     [] { kept.mutex.lock(); }, [] { kept.mutex.unlock(); }, [] { kept.mutex.unlock(); });
 #endif
@@ -82,4 +82,4 @@ uint64_t bytes_kept() {
   return kept.bytes;
 }
 
-}  // namespace coinsolve::shelf
+}  // namespace coinsolve::memory_cache
