@@ -5,7 +5,7 @@
 #include <set>
 
 #include "cache/memory_cache.hpp"
-#include "change/mirror_flood.hpp"
+#include "change/pdb/mirror_bfs.hpp"
 #include "support/pages.hpp"
 
 namespace coinsolve::change {

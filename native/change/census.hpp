@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "change/puzzle.hpp"
+#include "change/model/puzzle.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

@@ -1,7 +1,7 @@
 #include "change/probe.hpp"
 
-#include "change/ladder.hpp"
-#include "change/round.hpp"
+#include "change/plan/selector.hpp"
+#include "change/search/parallel_ida.hpp"
 
 namespace coinsolve::change {
 

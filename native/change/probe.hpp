@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "change/grid.hpp"
+#include "change/model/grid.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "change/ladder.hpp"
-#include "change/round.hpp"
+#include "change/plan/selector.hpp"
+#include "change/search/parallel_ida.hpp"
 
 namespace coinsolve::change {
 

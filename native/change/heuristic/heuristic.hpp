@@ -1,0 +1,54 @@
+// What IDA* asks of a lower bound, and two ways to combine bounds.
+//
+// What a bound knows of a board travels with the search as a `State`. A move takes two calls, so
+// that the first can start loads from memory which the second needs.
+//
+//   int load(board, state)                           fills the state; gives the board's bound
+//   void start<kVertical>(old, state, board, slide)  `old` and `board` are from before the slide
+//   int finish(state, slide)                         gives the bound after the slide
+#pragma once
+
+#include <algorithm>
+#include <functional>
+
+#include "change/model/grid.hpp"
+
+namespace coinsolve::change {
+
+template <class First, class Second, class Combine>
+struct Combined {
+  struct State {
+    typename First::State first;
+    typename Second::State second;
+  };
+
+  int load(const Board& board, State& state) const {
+    return Combine()(first.load(board, state.first), second.load(board, state.second));
+  }
+
+  template <bool kVertical>
+  void start(const State& old, State& state, const Board& board, Slide slide) const {
+    first.template start<kVertical>(old.first, state.first, board, slide);
+    second.template start<kVertical>(old.second, state.second, board, slide);
+  }
+
+  int finish(State& state, Slide slide) const {
+    return Combine()(first.finish(state.first, slide), second.finish(state.second, slide));
+  }
+
+  First first;
+  Second second;
+};
+
+struct Larger {
+  int operator()(int a, int b) const { return std::max(a, b); }
+};
+
+template <class First, class Second>
+using LargerOf = Combined<First, Second, Larger>;
+
+// Only for bounds that count the moves of different coins.
+template <class First, class Second>
+using SumOf = Combined<First, Second, std::plus<>>;
+
+}  // namespace coinsolve::change

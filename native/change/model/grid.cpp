@@ -1,0 +1,47 @@
+#include "change/model/grid.hpp"
+
+#include <cstdlib>
+
+#include "support/errors.hpp"
+
+namespace coinsolve::change {
+
+Grid::Grid(int rows, int cols) : rows_(rows), cols_(cols) {
+  if (rows < 1 || cols < 1 || int64_t{rows} * cols > kMaxCells) {
+    throw InputError("a board has 1 to 26 cells");
+  }
+  for (int r = 0, cell = 0; r < rows; ++r) {
+    first_col_ |= CellSet{1} << cell;
+    for (int c = 0; c < cols; ++c, ++cell) {
+      row_[cell] = uint8_t(r);
+      mirror_[cell] = uint8_t((rows - 1 - r) * cols + c);
+      Neighbours& around = neighbours_[cell];
+      if (r > 0) around.cells[around.count++] = uint8_t(cell - cols);
+      if (c > 0) around.cells[around.count++] = uint8_t(cell - 1);
+      if (c + 1 < cols) around.cells[around.count++] = uint8_t(cell + 1);
+      if (r + 1 < rows) around.cells[around.count++] = uint8_t(cell + cols);
+    }
+  }
+}
+
+int Grid::distance(int a, int b) const {
+  return std::abs(row(a) - row(b)) + std::abs(col(a) - col(b));
+}
+
+bool Grid::is_mirrored(const Kinds& kinds) const {
+  for (int cell = 0; cell < half(); ++cell) {
+    if (kinds[cell] != kinds[mirror(cell)]) return false;
+  }
+  return true;
+}
+
+CellSet Grid::region(CellSet start, CellSet open) const {
+  for (CellSet reached = start;;) {
+    const CellSet sideways = (reached << 1 & ~first_col_) | (reached & ~first_col_) >> 1;
+    const CellSet grown = (reached | sideways | reached << cols_ | reached >> cols_) & open;
+    if (grown == reached) return reached;
+    reached = grown;
+  }
+}
+
+}  // namespace coinsolve::change

@@ -1,0 +1,135 @@
+#include "change/model/puzzle.hpp"
+
+#include <algorithm>
+
+#include "support/errors.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+std::vector<Kind> coins_in_order(const Board& board, int size) {
+  std::vector<Kind> coins(board.kinds.begin(), board.kinds.begin() + size);
+  std::erase(coins, kNoCoin);
+  return coins;
+}
+
+std::vector<Kind> coins_clockwise(Board board) {
+  std::swap(board.kinds[2], board.kinds[3]);
+  return coins_in_order(board, 4);
+}
+
+// A move swaps two cells and takes the gap one step, so this sum never changes its parity.
+int parity(const Grid& grid, const Board& board) {
+  int sum = grid.distance(0, board.gap);
+  for (int a = 0; a < grid.size(); ++a) {
+    for (int b = 0; b < a; ++b) sum += board.kinds[b] > board.kinds[a];
+  }
+  return sum % 2;
+}
+
+Obstacle mirror_obstacle(const Puzzle& puzzle, const Board& board) {
+  const Grid& grid = puzzle.grid;
+  if (has_too_many_odd_counts(grid, puzzle.counts)) return Obstacle::kOddCounts;
+  if (grid.cols() == 1) {
+    const auto coins = coins_in_order(board, grid.size());
+    if (!std::equal(coins.begin(), coins.end(), coins.rbegin())) return Obstacle::kFixedOrder;
+  }
+  return Obstacle::kNone;
+}
+
+Obstacle target_obstacle(const Puzzle& puzzle, const Board& board) {
+  const Grid& grid = puzzle.grid;
+  const Board& target = *puzzle.target;
+  if (grid.rows() == 1 || grid.cols() == 1) {
+    const bool same = coins_in_order(board, grid.size()) == coins_in_order(target, grid.size());
+    return same ? Obstacle::kNone : Obstacle::kFixedOrder;
+  }
+  if (grid.size() == 4) {
+    auto ring = coins_clockwise(board);
+    for (int turn = 0; turn < 3; ++turn) {
+      if (ring == coins_clockwise(target)) return Obstacle::kNone;
+      std::rotate(ring.begin(), ring.begin() + 1, ring.end());
+    }
+    return Obstacle::kCyclicOrder;
+  }
+  // On any larger rectangle every arrangement of the right parity can be reached (Johnson and
+  // Story, 1879), and swapping two like coins changes the parity for free.
+  const bool all_different = int(puzzle.counts.size()) == grid.size() - 1;
+  if (all_different && parity(grid, board) != parity(grid, target)) return Obstacle::kParity;
+  return Obstacle::kNone;
+}
+
+}  // namespace
+
+bool has_too_many_odd_counts(const Grid& grid, const Counts& counts) {
+  int odd_counts = 0;
+  for (const int count : counts) odd_counts += count % 2;
+  return odd_counts >= grid.cols();
+}
+
+Obstacle Puzzle::obstacle(const Board& board) const {
+  return target ? target_obstacle(*this, board) : mirror_obstacle(*this, board);
+}
+
+std::string Puzzle::name() const {
+  if (!target) return grid.name() + " mirror " + describe_counts(counts);
+  std::string text = grid.name() + " target ";
+  for (int cell = 0; cell < grid.size(); ++cell) {
+    const Kind kind = target->kinds[cell];
+    text += cell == target->gap ? '_' : kind == kNoCoin ? '.' : char('a' + kind);
+  }
+  return text;
+}
+
+CoinSet::CoinSet(const Grid& grid, const int32_t* cells, bool by_first_place) : size_(grid.size()) {
+  if (std::count(cells, cells + size_, 0) != 1) throw InputError("a board needs exactly one gap");
+  std::vector<std::pair<int32_t, int>> coins;
+  for (int cell = 0; cell < size_; ++cell) {
+    const int32_t value = cells[cell];
+    if (value < 0) throw InputError("a coin cannot have a negative value");
+    if (value > 0 && std::find(cells, cells + cell, value) == cells + cell) {
+      coins.emplace_back(value, int(std::count(cells + cell, cells + size_, value)));
+    }
+  }
+  if (!by_first_place) {
+    std::sort(coins.begin(), coins.end(), [](auto& a, auto& b) {
+      return a.second != b.second ? a.second > b.second : a.first < b.first;
+    });
+  }
+  for (const auto& [value, count] : coins) values_.push_back(value), counts_.push_back(count);
+}
+
+std::optional<Board> CoinSet::encode(const int32_t* cells) const {
+  Board board{};
+  std::array<uint8_t, kKindSlots> seen{};
+  const int kinds = int(values_.size());
+  for (int cell = 0; cell < size_; ++cell) {
+    int kind = kNoCoin;
+    for (int k = 0; k < kinds; ++k) kind = values_[k] == cells[cell] ? k : kind;
+    board.kinds[cell] = Kind(kind);
+    board.gap = kind == kNoCoin ? uint8_t(cell) : board.gap;
+    ++seen[kind];
+  }
+  const bool same = std::equal(counts_.begin(), counts_.end(), seen.begin());
+  return same && cells[board.gap] == 0 ? std::optional(board) : std::nullopt;
+}
+
+std::pair<Puzzle, CoinSet> make_puzzle(const Grid& grid, const int32_t* cells,
+                                       const int32_t* target) {
+  if (!target && grid.rows() % 2 == 0) {
+    throw InputError("the mirror goal needs an odd number of rows");
+  }
+  const CoinSet coins(grid, target ? target : cells, target != nullptr);
+  return {Puzzle{grid, coins.counts(), target ? coins.encode(target) : std::nullopt}, coins};
+}
+
+std::string describe_counts(const Counts& counts) {
+  std::string text;
+  for (const int count : counts) {
+    if (!text.empty()) text += '+';
+    text += std::to_string(count);
+  }
+  return text;
+}
+
+}  // namespace coinsolve::change

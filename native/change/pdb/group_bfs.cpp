@@ -1,0 +1,196 @@
+#include "change/pdb/group_bfs.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/workers.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+// Below this, starting threads for each distance costs more than they save.
+constexpr size_t kWordsWorthThreads = 10'000;
+
+bool has_bit(const uint64_t* bits, uint32_t at) { return bits[at / 64] >> at % 64 & 1; }
+void set_bit(uint64_t* bits, uint32_t at) { bits[at / 64] |= uint64_t{1} << at % 64; }
+
+// Each cohort pulls from its neighbours and writes only its own bits, so threads never collide.
+class GroupFlood {
+ public:
+  GroupFlood(const Puzzle& group, const GroupIndex& index, Budget& budget)
+      : group_(group),
+        index_(index),
+        budget_(budget),
+        words_((size_t{index.orders()} + 63) / 64),
+        seen_(index.cohorts() * words_ * 8),
+        frontier_(seen_.size()),
+        next_(seen_.size()),
+        unseen_(index.cohorts(), index.orders()),
+        frontier_size_(index.cohorts()),
+        next_size_(index.cohorts()) {}
+
+  void run(uint64_t* twos, uint64_t* ones) {
+    const int threads = index_.cohorts() * words_ < kWordsWorthThreads ? 1 : budget_.threads();
+    // Cohorts with near numbers share neighbours, so long slices stay in one core's cache.
+    const size_t grain = 1 + index_.cohorts() / (32 * size_t(threads));
+    if (threads > 1) {
+      for (const Pages* pages : {&seen_, &frontier_, &next_}) make_resident(*pages, budget_);
+    }
+    for (int distance = 0;; ++distance) {
+      std::atomic<uint64_t> found{0};
+      for_slices(budget_, threads, index_.cohorts(), grain, [&](size_t begin, size_t end) {
+        found += dispatch(budget_.fast(), [&] {
+          Pacer pacer(budget_);
+          uint64_t count = 0;
+          for (size_t cohort = begin; cohort < end; ++cohort) {
+            pacer.tick(8);
+            const bool any = distance == 0 ? seed(cohort, pacer) : pull(cohort, pacer);
+            count += next_size_[cohort] =
+                any ? settle(cohort, distance & 2 ? twos : nullptr, distance & 1 ? ones : nullptr)
+                    : 0;
+          }
+          return count;
+        });
+      });
+      if (found == 0) return;
+      budget_.advance(found);
+      std::swap(frontier_, next_);
+      std::swap(frontier_size_, next_size_);
+    }
+  }
+
+ private:
+  uint64_t* bits(const Pages& pages, size_t cohort) const {
+    return pages.as<uint64_t>() + cohort * words_;
+  }
+
+  bool seed(size_t number, Pacer& pacer) const {
+    const auto cohort = index_.cohort(number);
+    if (!group_.target) return seed_mirrored(cohort, bits(next_, number), pacer);
+    if (!(cohort.region >> group_.target->gap & 1)) return false;
+    const auto goal = index_.locate(*group_.target);
+    if (goal.cells == cohort.cells) set_bit(bits(next_, number), goal.order);
+    return goal.cells == cohort.cells;
+  }
+
+  bool seed_mirrored(GroupIndex::Cohort cohort, uint64_t* goals, Pacer& pacer) const {
+    const Grid& grid = group_.grid;
+    const CellSet middle_row = ((CellSet{1} << grid.cols()) - 1) << grid.half();
+    Kinds cells{}, coins{};
+    for (int cell = 0; cell < grid.size(); ++cell) cells[cell] = cohort.cells >> cell & 1;
+    if (!(cohort.region & middle_row) || !grid.is_mirrored(cells)) return false;
+
+    for (uint32_t order = 0; order < index_.orders(); ++order) {
+      pacer.tick();
+      index_.arrangements().unrank({index_.arrangements().full(), order}, coins.data());
+      int count = 0;
+      for (CellSet left = cohort.cells; left; left &= left - 1) {
+        cells[std::countr_zero(left)] = coins[count++];
+      }
+      if (grid.is_mirrored(cells)) set_bit(goals, order);
+    }
+    return true;
+  }
+
+  // Marks in `next_` the states beside the frontier. False if no neighbour has any frontier.
+  bool pull(size_t number, Pacer& pacer) const {
+    if (unseen_[number] == 0) return false;
+    const auto cohort = index_.cohort(number);
+    uint64_t* next = bits(next_, number);
+    const size_t words = words_;
+    bool any = false;
+    std::array<Edge, 4 * kMaxCells> edges;
+    size_t edge_count = 0;
+    index_.for_slides(cohort, [&](int from, int to) {
+      const CellSet cells = cohort.cells ^ CellSet{1} << from ^ CellSet{1} << to;
+      const uint32_t other = index_.cohort_number(cells, from);
+      if (frontier_size_[other] == 0) return;
+      if (!std::exchange(any, true)) std::fill_n(next, words, 0);
+      const Edge edge{bits(frontier_, other), frontier_size_[other],
+                      index_.reorder(cohort.cells, from, to), index_.reorder(cells, to, from)};
+      if (!index_.keeps_order(edge.there)) {
+        edges[edge_count++] = edge;
+        return;
+      }
+      for (size_t w = 0; w < words; ++w) next[w] |= edge.frontier[w];
+    });
+
+    // The remaining edges go state by state, so start from whichever end has fewer states.
+    const uint64_t* seen = bits(seen_, number);
+    for (size_t i = 0; i < edge_count; ++i) {
+      uint64_t missing = index_.orders();
+      for (size_t w = 0; w < words; ++w) missing -= std::popcount(seen[w] | next[w]);
+      if (missing < edges[i].frontier_size) {
+        look_across(edges[i], seen, next, pacer);
+      } else {
+        carry_back(edges[i], next, pacer);
+      }
+    }
+    return any;
+  }
+
+  struct Edge {
+    const uint64_t* frontier;
+    uint32_t frontier_size;
+    const uint32_t *there, *back;
+  };
+
+  void carry_back(const Edge& edge, uint64_t* next, Pacer& pacer) const {
+    const uint64_t* frontier = edge.frontier;
+    for (size_t w = 0, words = words_; w < words; ++w) {
+      if (w % 1024 == 1023) pacer.tick(1024);
+      const uint32_t* back = edge.back + w * 64;
+      for (uint64_t left = frontier[w]; left; left &= left - 1) {
+        set_bit(next, back[std::countr_zero(left)]);
+      }
+    }
+  }
+
+  void look_across(const Edge& edge, const uint64_t* seen, uint64_t* next, Pacer& pacer) const {
+    const uint64_t last_word = ~uint64_t{0} >> (words_ * 64 - index_.orders());
+    for (size_t w = 0, words = words_; w < words; ++w) {
+      if (w % 1024 == 1023) pacer.tick(1024);
+      const uint32_t* there = edge.there + w * 64;
+      uint64_t found = 0, left = ~(seen[w] | next[w]);
+      if (w + 1 == words) left &= last_word;
+      for (; left; left &= left - 1) {
+        const int bit = std::countr_zero(left);
+        found |= uint64_t{has_bit(edge.frontier, there[bit])} << bit;
+      }
+      next[w] |= found;
+    }
+  }
+
+  // Keeps in `next_` only what is new, and copies that into the planes that are not null.
+  uint32_t settle(size_t cohort, uint64_t* twos, uint64_t* ones) {
+    uint64_t *next = bits(next_, cohort), *seen = bits(seen_, cohort);
+    const size_t words = words_;
+    uint32_t count = 0;
+    for (size_t w = 0; w < words; ++w) {
+      next[w] &= ~seen[w];
+      seen[w] |= next[w];
+      count += uint32_t(std::popcount(next[w]));
+    }
+    for (uint64_t* plane : {twos, ones}) {
+      for (size_t w = 0; plane && w < words; ++w) plane[cohort * words + w] |= next[w];
+    }
+    unseen_[cohort] -= count;
+    return count;
+  }
+
+  const Puzzle& group_;
+  const GroupIndex& index_;
+  Budget& budget_;
+  const size_t words_;
+  Pages seen_, frontier_, next_;  // a cohort's frontier is stale where its size is 0
+  std::vector<uint32_t> unseen_, frontier_size_, next_size_;
+};
+
+}  // namespace
+
+void flood_group(const Puzzle& group, const GroupIndex& index, uint64_t* twos, uint64_t* ones,
+                 Budget& budget) {
+  GroupFlood(group, index, budget).run(twos, ones);
+}
+
+}  // namespace coinsolve::change

@@ -1,0 +1,144 @@
+#include "change/pdb/group_index.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "support/random.hpp"
+#include "support/workers.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+double choose(int n, int k) { return k > n ? 0 : count_arrangements({k, n - k}); }
+
+template <class Use>
+void for_regions(const Grid& grid, CellSet cells, const Use& use) {
+  for (CellSet open = grid.all() & ~cells; open;) {
+    const CellSet region = grid.region(open & (~open + 1), open);
+    use(region);
+    open &= ~region;
+  }
+}
+
+// A vertical move passes the coins in at most a row's length less one. One table is for no change.
+size_t count_reorders(const Grid& grid, int coins) {
+  size_t count = 1;
+  for (int span = 1; span < std::min(grid.cols(), coins); ++span) count += 2 * (coins - span);
+  return count;
+}
+
+}  // namespace
+
+double GroupIndex::regions_per_placing(const Grid& grid, int coins) {
+  constexpr int kSamples = 128;
+  constexpr double kMargin = 1.15;
+  Random random(0);
+  std::array<int, kMaxCells> order;
+  std::iota(order.begin(), order.end(), 0);
+  int regions = 0;
+  for (int sample = 0; sample < kSamples; ++sample) {
+    random.shuffle(order.data(), grid.size());
+    CellSet cells = 0;
+    for (int i = 0; i < coins; ++i) cells |= CellSet{1} << order[i];
+    for_regions(grid, cells, [&](CellSet) { ++regions; });
+  }
+  return std::min<double>(grid.size() - coins, kMargin * regions / kSamples);
+}
+
+GroupIndex::Totals GroupIndex::estimate(const Grid& grid, const Counts& counts, double regions) {
+  const int coins = std::accumulate(counts.begin(), counts.end(), 0);
+  const double placings = choose(grid.size(), coins), orders = count_arrangements(counts);
+  const double half_sets = 2 << grid.size() / 2;
+  return {placings * regions, orders,
+          sizeof(GroupIndex) + placings * (sizeof(Placing) + regions * sizeof(Cohort)) +
+              Pages::footprint(orders * double(count_reorders(grid, coins)) * sizeof(uint32_t)) +
+              2 * half_sets * sizeof(uint32_t)};
+}
+
+GroupIndex::GroupIndex(const Grid& grid, const Counts& counts, Budget& budget)
+    : grid_(grid),
+      arrangements_(counts),
+      coins_(arrangements_.size(arrangements_.full())),
+      orders_(uint32_t(arrangements_.orders(arrangements_.full()))),
+      low_bits_(grid.size() / 2),
+      low_cells_((CellSet{1} << low_bits_) - 1) {
+  for (int cell = 0; cell < grid.size(); ++cell) {
+    for (const int next : grid.neighbours(cell)) around_[cell] |= CellSet{1} << next;
+  }
+  number_placings();
+  find_cohorts(budget);
+  tabulate_reorders(budget);
+}
+
+GroupIndex::Location GroupIndex::locate(const Board& board) const {
+  CellSet cells = 0;
+  Kinds coins{};
+  for (int cell = 0, count = 0; cell < grid_.size(); ++cell) {
+    if (board.kinds[cell] == kNoCoin) continue;
+    cells |= CellSet{1} << cell;
+    coins[count++] = board.kinds[cell];
+  }
+  return {cells, uint32_t(arrangements_.place(coins.data(), coins_).rank)};
+}
+
+void GroupIndex::number_placings() {
+  std::array<uint32_t, kMaxCells + 1> with_size{};
+  low_part_.resize(size_t{1} << low_bits_);
+  for (CellSet low = 0; low <= low_cells_; ++low) low_part_[low] = with_size[std::popcount(low)]++;
+  high_part_.resize(size_t{1} << (grid_.size() - low_bits_));
+  for (uint32_t high = 0, before = 0; high < high_part_.size(); ++high) {
+    high_part_[high] = before;
+    if (std::popcount(high) <= coins_) before += with_size[coins_ - std::popcount(high)];
+  }
+}
+
+void GroupIndex::find_cohorts(Budget& budget) {
+  const double placings = choose(grid_.size(), coins_);
+  placings_.reserve(size_t(placings));
+  cohorts_.reserve(size_t(placings * regions_per_placing(grid_, coins_)));
+  Pacer pacer(budget);
+  for (CellSet cells = (CellSet{1} << coins_) - 1; cells <= grid_.all();) {
+    pacer.tick();
+    Placing placing{uint32_t(cohorts_.size()), {}};
+    for_regions(grid_, cells, [&](CellSet region) {
+      for (CellSet left = region; left; left &= left - 1) {
+        placing.region_of[std::countr_zero(left)] = uint8_t(cohorts_.size() - placing.first_cohort);
+      }
+      cohorts_.push_back({cells, region});
+    });
+    placings_.push_back(placing);
+    // The next larger set of the same size.
+    const CellSet carried = cells + (cells & (~cells + 1));
+    cells = carried | (cells ^ carried) >> (std::countr_zero(cells) + 2);
+  }
+}
+
+void GroupIndex::tabulate_reorders(Budget& budget) {
+  reorder_pages_ = Pages(count_reorders(grid_, coins_) * orders_ * sizeof(uint32_t));
+  uint32_t* const unchanged = reorder_pages_.as<uint32_t>();
+  uint32_t* last = unchanged;
+  for (int from = 0; from < coins_; ++from) {
+    for (int to = 0; to < coins_; ++to) {
+      if (std::abs(from - to) >= grid_.cols()) continue;
+      reorders_[from][to] = from == to ? unchanged : last += orders_;
+    }
+  }
+  for_slices(budget, budget.threads(), orders_, 1 << 12, [&](size_t begin, size_t end) {
+    for (size_t order = begin; order < end; ++order) {
+      Kinds coins{};
+      arrangements_.unrank({arrangements_.full(), order}, coins.data());
+      unchanged[order] = uint32_t(order);
+      for (int from = 0; from < coins_; ++from) {
+        Kinds moved = coins;
+        for (int to = from + 1; to < coins_ && reorders_[from][to]; ++to) {
+          std::swap(moved[to - 1], moved[to]);
+          const auto next = uint32_t(arrangements_.place(moved.data(), coins_).rank);
+          reorders_[from][to][order] = next;
+          reorders_[to][from][next] = uint32_t(order);
+        }
+      }
+    }
+  });
+}
+
+}  // namespace coinsolve::change

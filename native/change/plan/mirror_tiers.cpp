@@ -1,0 +1,115 @@
+// The tables and searchers for the mirror goal.
+#include <map>
+
+#include "change/heuristic/manhattan.hpp"
+#include "change/plan/abstractions.hpp"
+#include "change/plan/partition.hpp"
+#include "change/plan/tier.hpp"
+#include "change/search/ida.hpp"
+#include "change/search/table_walk.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+constexpr double kSmallestCap = 1e5, kLargestCap = 1e11, kCapGrowth = 3;
+
+// With fewer kinds, like coins stand in for each other so well that additive tables prune little.
+constexpr size_t kKindsWorthAdding = 7;
+
+template <class Word>
+std::unique_ptr<Searcher> make_searcher(const Puzzle& puzzle, const std::vector<Pattern>& patterns,
+                                        const std::vector<Group>& groups, bool fast) {
+  const ColourBound<Word> painted(puzzle.grid, patterns);
+  if (groups.empty()) return make_ida(puzzle, painted, fast);
+  const GroupBound<1> summed(puzzle.grid, groups, {Symmetry::identity()});
+  return make_ida(puzzle, LargerOf<GroupBound<1>, ColourBound<Word>>{summed, painted}, fast);
+}
+
+class MirrorPlanner {
+ public:
+  explicit MirrorPlanner(const Puzzle& puzzle) : puzzle_(puzzle), grouper_(puzzle) {
+    // A painting with a colour for each kind would be the full table.
+    for (const size_t colours : {2, 3}) {
+      if (colours < puzzle.counts.size() && MirrorTable::code_bits(puzzle.grid, colours)) {
+        (colours == 2 ? in_two_ : in_three_) = paintings(puzzle.counts, int(colours));
+      }
+    }
+    // Two kinds have no coarser painting, so the search is guided by the kinds as they are.
+    if (puzzle.counts.size() == 2) in_two_ = paintings(puzzle.counts, 2);
+  }
+
+  // The strongest rung whose tables each cost at most `cap`. It has no plans if there is none.
+  Rung within(double cap) {
+    Rung rung{};
+    auto chosen = affordable(in_three_, cap);
+    // A few paintings in three colours would leave some kinds never told apart.
+    if (chosen.empty() || chosen.size() < std::min(in_three_.size(), kMostPatterns)) {
+      chosen = affordable(in_two_, cap);
+    }
+    std::vector<size_t> places;
+    for (const Painting& painting : chosen) places.push_back(rung.use(plan(painting)));
+    const bool additive = puzzle_.counts.size() >= kKindsWorthAdding;
+    const auto groups = grouper_.plan(additive ? grouper_.divide(cap) : Grouping{}, rung);
+    rung.node_cost = 20 + 6 * double(chosen.size()) + (additive ? 30 : 0);
+
+    rung.make_searcher = [=, puzzle = puzzle_](const Tables& tables, bool fast) {
+      std::vector<Pattern> patterns;
+      for (size_t p = 0; p < chosen.size(); ++p) {
+        patterns.push_back(
+            {chosen[p].colouring, static_cast<MirrorTable*>(tables[places[p]].get())});
+      }
+      const bool three = !chosen.empty() && chosen[0].counts.size() == 3;
+      return three ? make_searcher<uint64_t>(puzzle, patterns, groups.with(tables), fast)
+                   : make_searcher<uint32_t>(puzzle, patterns, groups.with(tables), fast);
+    };
+    return rung;
+  }
+
+ private:
+  const TablePlan& plan(const Painting& painting) {
+    const auto [known, is_new] = plans_.try_emplace(painting.counts);
+    if (is_new) known->second = MirrorTable::plan(puzzle_.grid, painting.counts);
+    return known->second;
+  }
+
+  std::vector<Painting> affordable(const std::vector<Painting>& all, double cap) {
+    std::vector<Painting> chosen;
+    for (const Painting& painting : all) {
+      if (chosen.size() == kMostPatterns) break;
+      const bool packs = painting.orders * puzzle_.grid.size() < UINT32_MAX;
+      if (packs && plan(painting).build_cost <= cap) chosen.push_back(painting);
+    }
+    return chosen;
+  }
+
+  const Puzzle& puzzle_;
+  Grouper grouper_;
+  std::vector<Painting> in_two_, in_three_;
+  std::map<Counts, TablePlan> plans_;
+};
+
+}  // namespace
+
+std::vector<Rung> mirror_rungs(const Puzzle& puzzle, double memory) {
+  std::vector<Rung> rungs;
+  rungs.push_back({{}, 15, [=](const Tables&, bool fast) {
+                     return make_ida(puzzle, MismatchBound(puzzle.grid), fast);
+                   }});
+  // On one column there is nothing to choose, so nothing to prune.
+  if (puzzle.grid.cols() == 1) return rungs;
+  MirrorPlanner planner(puzzle);
+  for (double cap = kSmallestCap; cap < kLargestCap; cap *= kCapGrowth) {
+    Rung rung = planner.within(cap);
+    const bool stronger = rung.build_cost() > rungs.back().build_cost();
+    if (stronger && rung.peak_bytes() <= memory) rungs.push_back(std::move(rung));
+  }
+  return rungs;
+}
+
+Rung full_mirror_rung(const Puzzle& puzzle) {
+  return {{MirrorTable::plan(puzzle.grid, puzzle.counts)}, 60, [=](const Tables& tables, bool) {
+            return std::make_unique<TableWalk>(puzzle.grid, static_cast<MirrorTable&>(*tables[0]));
+          }};
+}
+
+}  // namespace coinsolve::change

@@ -1,0 +1,39 @@
+// Divides a puzzle's kinds into groups for additive pattern databases.
+#pragma once
+
+#include <vector>
+
+#include "change/heuristic/additive_pdb.hpp"
+#include "change/plan/tier.hpp"
+
+namespace coinsolve::change {
+
+using Grouping = std::vector<std::vector<Kind>>;
+
+// A grouping, with the place of each group's table among a rung's plans.
+struct PlannedGroups {
+  Grouping grouping;
+  std::vector<size_t> places;
+
+  std::vector<Group> with(const Tables& tables) const;
+};
+
+class Grouper {
+ public:
+  explicit Grouper(const Puzzle& puzzle) : puzzle_(puzzle) {}
+
+  // Groups whose tables each cost at most `cap` to build. No group holds every kind. Left out
+  // are kinds that are too large even alone, and those for which no group remains.
+  Grouping divide(double cap);
+  PlannedGroups plan(Grouping grouping, Rung& rung);
+
+ private:
+  Counts counts_of(const std::vector<Kind>& kinds) const;
+  double regions(const Counts& counts);
+  int remoteness(Kind kind, Kind seed) const;
+
+  const Puzzle& puzzle_;
+  std::array<double, kMaxCells> regions_{};  // by number of coins; 0 until needed
+};
+
+}  // namespace coinsolve::change

@@ -1,0 +1,66 @@
+// The tables and searchers for one exact target.
+#include <numeric>
+
+#include "change/heuristic/manhattan.hpp"
+#include "change/plan/partition.hpp"
+#include "change/plan/tier.hpp"
+#include "change/search/ida.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+constexpr double kSmallestCap = 3e5, kLargestCap = 1e12, kCapGrowth = 3;
+constexpr double kGroupNodeCost = 80;  // mostly cache misses
+
+uint32_t all_kinds(const Puzzle& puzzle) { return (uint32_t{1} << puzzle.counts.size()) - 1; }
+
+Rung grouped_rung(const Puzzle& puzzle, Grouper& grouper, const Grouping& grouping) {
+  Rung rung{{}, kGroupNodeCost, {}};
+  const PlannedGroups planned = grouper.plan(grouping, rung);
+  uint32_t ungrouped = all_kinds(puzzle);
+  for (const auto& group : grouping) {
+    for (const Kind kind : group) ungrouped &= ~(uint32_t{1} << kind);
+  }
+  const bool exact = grouping.size() == 1 && ungrouped == 0;
+  const auto symmetry = exact || ungrouped ? std::nullopt : Symmetry::find(puzzle);
+
+  rung.make_searcher = [=](const Tables& tables, bool fast) {
+    const auto groups = planned.with(tables);
+    if (symmetry) {
+      const GroupBound<2> both(puzzle.grid, groups, {Symmetry::identity(), *symmetry});
+      return make_ida(puzzle, both, fast);
+    }
+    const GroupBound<1> grouped(puzzle.grid, groups, {Symmetry::identity()});
+    if (ungrouped == 0) return make_ida(puzzle, grouped, fast, exact);
+    const CrossingBound rest(puzzle, ungrouped);
+    return make_ida(puzzle, SumOf<GroupBound<1>, CrossingBound>{grouped, rest}, fast);
+  };
+  return rung;
+}
+
+}  // namespace
+
+std::vector<Rung> target_rungs(const Puzzle& puzzle, double memory) {
+  std::vector<Rung> rungs;
+  rungs.push_back({{}, 25, [=](const Tables&, bool fast) {
+                     return make_ida(puzzle, CrossingBound(puzzle, all_kinds(puzzle)), fast);
+                   }});
+  Grouper grouper(puzzle);
+  Grouping last;
+  for (double cap = kSmallestCap; cap < kLargestCap; cap *= kCapGrowth) {
+    const Grouping grouping = grouper.divide(cap);
+    if (grouping == std::exchange(last, grouping)) continue;
+    Rung rung = grouped_rung(puzzle, grouper, grouping);
+    if (rung.peak_bytes() <= memory) rungs.push_back(std::move(rung));
+  }
+  return rungs;
+}
+
+Rung full_target_rung(const Puzzle& puzzle) {
+  std::vector<Kind> kinds(puzzle.counts.size());
+  std::iota(kinds.begin(), kinds.end(), Kind{0});
+  Grouper grouper(puzzle);
+  return grouped_rung(puzzle, grouper, {kinds});
+}
+
+}  // namespace coinsolve::change

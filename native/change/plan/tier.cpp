@@ -1,0 +1,30 @@
+#include "change/plan/tier.hpp"
+
+#include <algorithm>
+
+namespace coinsolve::change {
+
+size_t Rung::use(TablePlan plan) {
+  for (size_t i = 0; i < plans.size(); ++i) {
+    if (plans[i].key == plan.key) return i;
+  }
+  plans.push_back(std::move(plan));
+  return plans.size() - 1;
+}
+
+double Rung::peak_bytes() const {
+  double kept = 0, scratch = 0;
+  for (const TablePlan& plan : plans) {
+    kept += plan.bytes;
+    scratch = std::max(scratch, plan.scratch_bytes);
+  }
+  return kept + scratch;
+}
+
+double Rung::build_cost() const {
+  double cost = 0;
+  for (const TablePlan& plan : plans) cost += plan.build_cost;
+  return cost;
+}
+
+}  // namespace coinsolve::change

@@ -1,0 +1,69 @@
+// Solves boards with one set of tables, until all are done or stronger tables have been earned.
+#pragma once
+
+#include <atomic>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "change/model/puzzle.hpp"
+#include "change/search/searcher.hpp"
+#include "support/budget.hpp"
+
+namespace coinsolve::change {
+
+constexpr int16_t kUnsolvable = -1, kUnfinished = -2;
+
+// Filled in as the work goes, so that it is whole even when the call ends in an exception.
+struct Answers {
+  Answers(size_t count, bool with_moves)
+      : lengths(count, kUnfinished), bounds(count), moves(with_moves ? count : 0) {}
+
+  std::vector<int16_t> lengths;
+  std::vector<int16_t> bounds;  // no solution is shorter
+  std::vector<std::string> moves;
+  std::atomic<uint64_t> nodes{0};
+};
+
+struct Job {
+  Board board;
+  uint32_t place;  // among the answers
+};
+
+class Round {
+ public:
+  struct Allowance {
+    double node_cost;
+    double spent;  // with these tables, before this round
+    double limit;  // for the forecast
+  };
+
+  Round(const Puzzle& puzzle, std::span<const Job> jobs, Allowance allowance, Answers& answers,
+        Budget& budget);
+  ~Round() { answers_.nodes += nodes_; }
+
+  void run(Searcher& searcher);
+
+  double spent() const { return allowance_.spent + allowance_.node_cost * double(nodes_); }
+  // What has been spent, or what the remaining boards will cost at this rate if that is more.
+  double forecast() const;
+
+ private:
+  class Worker;
+
+  void solve_side_by_side(Searcher& searcher);
+  void solve_together(const Job& job, Searcher& searcher);
+  Result split_iteration(int length, const Searcher& searcher, std::string& moves);
+  template <class Iterate>
+  void deepen(const Job& job, Searcher& searcher, const Iterate& iterate);
+
+  const Puzzle& puzzle_;
+  std::span<const Job> jobs_;
+  const Allowance allowance_;
+  Answers& answers_;
+  Budget& budget_;
+  std::atomic<uint64_t> nodes_{0}, solved_{0};
+  std::atomic<bool> overdrawn_{false};
+};
+
+}  // namespace coinsolve::change

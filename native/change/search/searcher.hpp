@@ -1,0 +1,46 @@
+// One thread's means of looking for a solution of a given length.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "change/model/grid.hpp"
+
+namespace coinsolve::change {
+
+// A search's line to whoever runs it.
+class Supervisor {
+ public:
+  // Called now and then with the nodes since the last call. False stops the search.
+  virtual bool carry_on(uint64_t nodes) = 0;
+  // The nodes left over when a search ends.
+  virtual void count(uint64_t nodes) = 0;
+  // Asked in alphabetical order for each subtree at the split depth: is it this thread's?
+  virtual bool claim_subtree() = 0;
+
+ protected:
+  ~Supervisor() = default;
+};
+
+enum class Result { kFound, kNone, kStopped };
+
+class Searcher {
+ public:
+  static constexpr int kNoSplit = -1;
+
+  virtual ~Searcher() = default;
+  // A searcher for another thread, with the same board loaded.
+  virtual std::unique_ptr<Searcher> clone() const = 0;
+
+  // Takes a board that is not solved but can be, and gives a lower bound on its length.
+  virtual int load(const Board& board) = 0;
+  // Whether `load` gives the length itself.
+  virtual bool is_exact() const = 0;
+
+  // Looks for the alphabetically first solution of `length` moves, given that none is shorter.
+  virtual Result search(int length, int split_depth, Supervisor& supervisor,
+                        std::string& moves) = 0;
+};
+
+}  // namespace coinsolve::change
