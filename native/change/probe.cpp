@@ -10,15 +10,15 @@ std::vector<std::pair<int, std::string>> probe_rungs(const Grid& grid, const int
                                                      Budget& budget) {
   const auto [puzzle, coins] = make_puzzle(grid, cells, target);
   const Job job{coins.encode(cells).value(), 0};
-  const auto ladder = Ladder::of(puzzle, Method::kIda, budget);
+  const auto selector = HeuristicSelector::of(puzzle, Method::kIda, budget);
   std::vector<std::pair<int, std::string>> results;
-  for (size_t rung = 0; rung <= ladder->top(); ++rung) {
-    if (ladder->rung(rung).build_cost() > most_cost) continue;
-    const Foothold foothold = ladder->reach(rung, budget);
+  for (size_t tier = 0; tier <= selector->top(); ++tier) {
+    if (selector->tier(tier).build_cost() > most_cost) continue;
+    const LoadedTier loaded = selector->load(tier, budget);
     Answers answers(1, true);
     const Round::Allowance unlimited{0, 0, 1};
-    Round(puzzle, {&job, 1}, unlimited, answers, budget).run(*foothold.searcher);
-    results.emplace_back(foothold.searcher->load(job.board), answers.moves[0]);
+    Round(puzzle, {&job, 1}, unlimited, answers, budget).run(*loaded.searcher);
+    results.emplace_back(loaded.searcher->load(job.board), answers.moves[0]);
   }
   return results;
 }

@@ -1,4 +1,4 @@
-// Runs one board on each rung of IDA* in turn, so that tests reach every lower bound.
+// Runs one board on each tier of IDA* in turn, so that tests reach every lower bound.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace coinsolve::change {
 
-// For each rung that costs at most `most_cost` to build: its bound, and the solution it finds.
+// For each tier that costs at most `most_cost` to build: its bound, and the solution it finds.
 // The board is not solved, but can be.
 std::vector<std::pair<int, std::string>> probe_rungs(const Grid& grid, const int32_t* cells,
                                                      const int32_t* target, double most_cost,

@@ -9,7 +9,7 @@
 namespace coinsolve::change {
 namespace {
 
-// Pricing the rungs asks the disk, which a search that costs less than this should not wait for.
+// Pricing the tiers asks the disk, which a search that costs less than this should not wait for.
 constexpr double kCostBeforePricing = 3e4;
 
 struct Workload {
@@ -54,30 +54,31 @@ std::map<Counts, Workload> sort_out(const Grid& grid, std::span<const int32_t> c
 void solve_workload(Workload& workload, Method method, size_t other_jobs, Answers& answers,
                     Budget& budget) {
   auto& [puzzle, jobs] = workload;
-  const auto ladder = Ladder::of(puzzle, method, budget);
-  size_t rung = ladder->start();
+  const auto selector = HeuristicSelector::of(puzzle, method, budget);
+  size_t tier = selector->start();
   // Searches too short to be interrupted add up as well. Their sum is priced each time it doubles.
-  if (const auto spent = double(ladder->spent);
-      spent >= kCostBeforePricing + 2 * double(ladder->spent_when_priced)) {
-    rung = ladder->climb(rung, spent, budget);
+  if (const auto spent = double(selector->spent);
+      spent >= kCostBeforePricing + 2 * double(selector->spent_when_priced)) {
+    tier = selector->upgrade(tier, spent, budget);
   }
   for (bool first = true;; first = false) {
     // The last round's tables are let go before the next ones are built.
-    const Foothold foothold = ladder->reach(rung, budget);
-    const double limit = first && rung < ladder->top() ? double(ladder->spent) + kCostBeforePricing
-                                                       : ladder->cheapest_step(rung, budget);
+    const LoadedTier loaded = selector->load(tier, budget);
+    const double limit = first && tier < selector->top()
+                             ? double(selector->spent) + kCostBeforePricing
+                             : selector->cheapest_upgrade(tier, budget);
     if (const size_t total = answers.lengths.size(); total > 1) {
       budget.begin_stage("boards", total, total - other_jobs - jobs.size());
     }
-    Round round(puzzle, jobs, {ladder->rung(rung).node_cost, double(ladder->spent), limit}, answers,
-                budget);
-    round.run(*foothold.searcher);
+    Round round(puzzle, jobs, {selector->tier(tier).node_cost, double(selector->spent), limit},
+                answers, budget);
+    round.run(*loaded.searcher);
     const double credit = round.forecast();
-    ladder->spent = uint64_t(round.spent());
+    selector->spent = uint64_t(round.spent());
     std::erase_if(jobs, [&](const Job& job) { return answers.lengths[job.place] != kUnfinished; });
     if (jobs.empty()) return;
 
-    rung = ladder->climb(rung, credit, budget);
+    tier = selector->upgrade(tier, credit, budget);
   }
 }
 
@@ -108,14 +109,14 @@ std::vector<Prepared> prepare(const Grid& grid, const int32_t* cells, const int3
                               Budget& budget) {
   const Puzzle puzzle = make_puzzle(grid, cells, target).first;
   if (grid.rows() == 1 || grid.cols() == 1) return {};  // a line of cells leaves no choice of move
-  const auto ladder = Ladder::of(puzzle, Method::kAuto, budget);
-  const Foothold foothold = ladder->reach(ladder->top(), budget);
-  const auto& plans = ladder->rung(ladder->top()).plans;
-  for (size_t i = 0; i < plans.size(); ++i) store(plans[i], *foothold.tables[i], budget);
+  const auto selector = HeuristicSelector::of(puzzle, Method::kAuto, budget);
+  const LoadedTier loaded = selector->load(selector->top(), budget);
+  const auto& plans = selector->tier(selector->top()).plans;
+  for (size_t i = 0; i < plans.size(); ++i) store(plans[i], *loaded.tables[i], budget);
   // A later table may have pushed an earlier one out of the cache, so ask only now.
   std::vector<Prepared> prepared;
   for (size_t i = 0; i < plans.size(); ++i) {
-    prepared.push_back({plans[i].key, foothold.tables[i]->payload_bytes(),
+    prepared.push_back({plans[i].key, loaded.tables[i]->payload_bytes(),
                         disk_cache::seems_to_hold(plans[i].key, budget)});
   }
   return prepared;

@@ -38,21 +38,21 @@ class MirrorPlanner {
     if (puzzle.counts.size() == 2) in_two_ = paintings(puzzle.counts, 2);
   }
 
-  // The strongest rung whose tables each cost at most `cap`. It has no plans if there is none.
-  Rung within(double cap) {
-    Rung rung{};
+  // The strongest tier whose tables each cost at most `cap`. It has no plans if there is none.
+  Tier within(double cap) {
+    Tier tier{};
     auto chosen = affordable(in_three_, cap);
     // A few paintings in three colours would leave some kinds never told apart.
     if (chosen.empty() || chosen.size() < std::min(in_three_.size(), kMostPatterns)) {
       chosen = affordable(in_two_, cap);
     }
     std::vector<size_t> places;
-    for (const Painting& painting : chosen) places.push_back(rung.use(plan(painting)));
+    for (const Painting& painting : chosen) places.push_back(tier.use(plan(painting)));
     const bool additive = puzzle_.counts.size() >= kKindsWorthAdding;
-    const auto groups = grouper_.plan(additive ? grouper_.divide(cap) : Grouping{}, rung);
-    rung.node_cost = 20 + 6 * double(chosen.size()) + (additive ? 30 : 0);
+    const auto groups = grouper_.plan(additive ? grouper_.divide(cap) : Grouping{}, tier);
+    tier.node_cost = 20 + 6 * double(chosen.size()) + (additive ? 30 : 0);
 
-    rung.make_searcher = [=, puzzle = puzzle_](const Tables& tables, bool fast) {
+    tier.make_searcher = [=, puzzle = puzzle_](const Tables& tables, bool fast) {
       std::vector<Pattern> patterns;
       for (size_t p = 0; p < chosen.size(); ++p) {
         patterns.push_back(
@@ -62,7 +62,7 @@ class MirrorPlanner {
       return three ? make_searcher<uint64_t>(puzzle, patterns, groups.with(tables), fast)
                    : make_searcher<uint32_t>(puzzle, patterns, groups.with(tables), fast);
     };
-    return rung;
+    return tier;
   }
 
  private:
@@ -90,23 +90,23 @@ class MirrorPlanner {
 
 }  // namespace
 
-std::vector<Rung> mirror_rungs(const Puzzle& puzzle, double memory) {
-  std::vector<Rung> rungs;
-  rungs.push_back({{}, 15, [=](const Tables&, bool fast) {
+std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory) {
+  std::vector<Tier> tiers;
+  tiers.push_back({{}, 15, [=](const Tables&, bool fast) {
                      return make_ida(puzzle, MismatchBound(puzzle.grid), fast);
                    }});
   // On one column there is nothing to choose, so nothing to prune.
-  if (puzzle.grid.cols() == 1) return rungs;
+  if (puzzle.grid.cols() == 1) return tiers;
   MirrorPlanner planner(puzzle);
   for (double cap = kSmallestCap; cap < kLargestCap; cap *= kCapGrowth) {
-    Rung rung = planner.within(cap);
-    const bool stronger = rung.build_cost() > rungs.back().build_cost();
-    if (stronger && rung.peak_bytes() <= memory) rungs.push_back(std::move(rung));
+    Tier tier = planner.within(cap);
+    const bool stronger = tier.build_cost() > tiers.back().build_cost();
+    if (stronger && tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
   }
-  return rungs;
+  return tiers;
 }
 
-Rung full_mirror_rung(const Puzzle& puzzle) {
+Tier full_mirror_tier(const Puzzle& puzzle) {
   return {{MirrorTable::plan(puzzle.grid, puzzle.counts)}, 60, [=](const Tables& tables, bool) {
             return std::make_unique<TableWalk>(puzzle.grid, static_cast<MirrorTable&>(*tables[0]));
           }};

@@ -77,7 +77,7 @@ Grouping Grouper::divide(double cap) {
   return grouping;
 }
 
-PlannedGroups Grouper::plan(Grouping grouping, Rung& rung) {
+PlannedGroups Grouper::plan(Grouping grouping, Tier& tier) {
   PlannedGroups planned{std::move(grouping), {}};
   for (const auto& kinds : planned.grouping) {
     Puzzle group{puzzle_.grid, counts_of(kinds), puzzle_.target};
@@ -86,7 +86,7 @@ PlannedGroups Grouper::plan(Grouping grouping, Rung& rung) {
       const auto member = std::find(kinds.begin(), kinds.end(), kind);
       kind = member == kinds.end() ? kNoCoin : Kind(member - kinds.begin());
     }
-    planned.places.push_back(rung.use(GroupTable::plan(group, regions(group.counts))));
+    planned.places.push_back(tier.use(GroupTable::plan(group, regions(group.counts))));
   }
   return planned;
 }

@@ -10,7 +10,7 @@ namespace coinsolve::change {
 
 using Grouping = std::vector<std::vector<Kind>>;
 
-// A grouping, with the place of each group's table among a rung's plans.
+// A grouping, with the place of each group's table among a tier's plans.
 struct PlannedGroups {
   Grouping grouping;
   std::vector<size_t> places;
@@ -25,7 +25,7 @@ class Grouper {
   // Groups whose tables each cost at most `cap` to build. No group holds every kind. Left out
   // are kinds that are too large even alone, and those for which no group remains.
   Grouping divide(double cap);
-  PlannedGroups plan(Grouping grouping, Rung& rung);
+  PlannedGroups plan(Grouping grouping, Tier& tier);
 
  private:
   Counts counts_of(const std::vector<Kind>& kinds) const;

@@ -14,9 +14,9 @@ constexpr double kGroupNodeCost = 80;  // mostly cache misses
 
 uint32_t all_kinds(const Puzzle& puzzle) { return (uint32_t{1} << puzzle.counts.size()) - 1; }
 
-Rung grouped_rung(const Puzzle& puzzle, Grouper& grouper, const Grouping& grouping) {
-  Rung rung{{}, kGroupNodeCost, {}};
-  const PlannedGroups planned = grouper.plan(grouping, rung);
+Tier additive_tier(const Puzzle& puzzle, Grouper& grouper, const Grouping& grouping) {
+  Tier tier{{}, kGroupNodeCost, {}};
+  const PlannedGroups planned = grouper.plan(grouping, tier);
   uint32_t ungrouped = all_kinds(puzzle);
   for (const auto& group : grouping) {
     for (const Kind kind : group) ungrouped &= ~(uint32_t{1} << kind);
@@ -24,7 +24,7 @@ Rung grouped_rung(const Puzzle& puzzle, Grouper& grouper, const Grouping& groupi
   const bool exact = grouping.size() == 1 && ungrouped == 0;
   const auto symmetry = exact || ungrouped ? std::nullopt : Symmetry::find(puzzle);
 
-  rung.make_searcher = [=](const Tables& tables, bool fast) {
+  tier.make_searcher = [=](const Tables& tables, bool fast) {
     const auto groups = planned.with(tables);
     if (symmetry) {
       const GroupBound<2> both(puzzle.grid, groups, {Symmetry::identity(), *symmetry});
@@ -35,14 +35,14 @@ Rung grouped_rung(const Puzzle& puzzle, Grouper& grouper, const Grouping& groupi
     const CrossingBound rest(puzzle, ungrouped);
     return make_ida(puzzle, SumOf<GroupBound<1>, CrossingBound>{grouped, rest}, fast);
   };
-  return rung;
+  return tier;
 }
 
 }  // namespace
 
-std::vector<Rung> target_rungs(const Puzzle& puzzle, double memory) {
-  std::vector<Rung> rungs;
-  rungs.push_back({{}, 25, [=](const Tables&, bool fast) {
+std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory) {
+  std::vector<Tier> tiers;
+  tiers.push_back({{}, 25, [=](const Tables&, bool fast) {
                      return make_ida(puzzle, CrossingBound(puzzle, all_kinds(puzzle)), fast);
                    }});
   Grouper grouper(puzzle);
@@ -50,17 +50,17 @@ std::vector<Rung> target_rungs(const Puzzle& puzzle, double memory) {
   for (double cap = kSmallestCap; cap < kLargestCap; cap *= kCapGrowth) {
     const Grouping grouping = grouper.divide(cap);
     if (grouping == std::exchange(last, grouping)) continue;
-    Rung rung = grouped_rung(puzzle, grouper, grouping);
-    if (rung.peak_bytes() <= memory) rungs.push_back(std::move(rung));
+    Tier tier = additive_tier(puzzle, grouper, grouping);
+    if (tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
   }
-  return rungs;
+  return tiers;
 }
 
-Rung full_target_rung(const Puzzle& puzzle) {
+Tier full_target_tier(const Puzzle& puzzle) {
   std::vector<Kind> kinds(puzzle.counts.size());
   std::iota(kinds.begin(), kinds.end(), Kind{0});
   Grouper grouper(puzzle);
-  return grouped_rung(puzzle, grouper, {kinds});
+  return additive_tier(puzzle, grouper, {kinds});
 }
 
 }  // namespace coinsolve::change

@@ -4,7 +4,7 @@
 
 namespace coinsolve::change {
 
-size_t Rung::use(TablePlan plan) {
+size_t Tier::use(TablePlan plan) {
   for (size_t i = 0; i < plans.size(); ++i) {
     if (plans[i].key == plan.key) return i;
   }
@@ -12,7 +12,7 @@ size_t Rung::use(TablePlan plan) {
   return plans.size() - 1;
 }
 
-double Rung::peak_bytes() const {
+double Tier::peak_bytes() const {
   double kept = 0, scratch = 0;
   for (const TablePlan& plan : plans) {
     kept += plan.bytes;
@@ -21,7 +21,7 @@ double Rung::peak_bytes() const {
   return kept + scratch;
 }
 
-double Rung::build_cost() const {
+double Tier::build_cost() const {
   double cost = 0;
   for (const TablePlan& plan : plans) cost += plan.build_cost;
   return cost;

@@ -1,4 +1,4 @@
-// One strength of tables for a puzzle. A ladder of them runs from none to the strongest.
+// One strength of tables for a puzzle. They run from none to the strongest.
 #pragma once
 
 #include <functional>
@@ -13,7 +13,7 @@ namespace coinsolve::change {
 
 using Tables = std::vector<std::shared_ptr<Table>>;
 
-struct Rung {
+struct Tier {
   std::vector<TablePlan> plans;  // no two alike
   double node_cost;              // of one node of search, in the plans' units
   // The searcher borrows the tables, which come in the order of the plans.
@@ -25,12 +25,12 @@ struct Rung {
   double build_cost() const;
 };
 
-// Rungs that search with lower bounds, weakest first. The first has no tables; all fit `memory`.
-std::vector<Rung> mirror_rungs(const Puzzle& puzzle, double memory);
-std::vector<Rung> target_rungs(const Puzzle& puzzle, double memory);
+// Tiers that search with lower bounds, weakest first. The first has no tables; all fit `memory`.
+std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory);
+std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory);
 
 // The full distance table, whether it fits or not.
-Rung full_mirror_rung(const Puzzle& puzzle);
-Rung full_target_rung(const Puzzle& puzzle);
+Tier full_mirror_tier(const Puzzle& puzzle);
+Tier full_target_tier(const Puzzle& puzzle);
 
 }  // namespace coinsolve::change
