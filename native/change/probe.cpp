@@ -16,8 +16,8 @@ std::vector<std::pair<int, std::string>> probe_rungs(const Grid& grid, const int
     if (selector->tier(tier).build_cost() > most_cost) continue;
     const LoadedTier loaded = selector->load(tier, budget);
     Answers answers(1, true);
-    const Round::Allowance unlimited{0, 0, 1};
-    Round(puzzle, {&job, 1}, unlimited, answers, budget).run(*loaded.searcher);
+    const ParallelIda::Allowance unlimited{0, 0, 1};
+    ParallelIda(puzzle, {&job, 1}, unlimited, answers, budget).run(*loaded.searcher);
     results.emplace_back(loaded.searcher->load(job.board), answers.moves[0]);
   }
   return results;

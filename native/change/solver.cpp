@@ -62,7 +62,7 @@ void solve_workload(Workload& workload, Method method, size_t other_jobs, Answer
     tier = selector->upgrade(tier, spent, budget);
   }
   for (bool first = true;; first = false) {
-    // The last round's tables are let go before the next ones are built.
+    // The last tier's tables are let go before the next ones are built.
     const LoadedTier loaded = selector->load(tier, budget);
     const double limit = first && tier < selector->top()
                              ? double(selector->spent) + kCostBeforePricing
@@ -70,11 +70,12 @@ void solve_workload(Workload& workload, Method method, size_t other_jobs, Answer
     if (const size_t total = answers.lengths.size(); total > 1) {
       budget.begin_stage("boards", total, total - other_jobs - jobs.size());
     }
-    Round round(puzzle, jobs, {selector->tier(tier).node_cost, double(selector->spent), limit},
-                answers, budget);
-    round.run(*loaded.searcher);
-    const double credit = round.forecast();
-    selector->spent = uint64_t(round.spent());
+    ParallelIda search(puzzle, jobs,
+                       {selector->tier(tier).node_cost, double(selector->spent), limit}, answers,
+                       budget);
+    search.run(*loaded.searcher);
+    const double credit = search.forecast();
+    selector->spent = uint64_t(search.spent());
     std::erase_if(jobs, [&](const Job& job) { return answers.lengths[job.place] != kUnfinished; });
     if (jobs.empty()) return;
 

@@ -28,7 +28,7 @@ struct Group {
 
 // With two views, the larger of the sums for the board and its image.
 template <size_t kViews>
-class GroupBound {
+class AdditivePdb {
  public:
   struct Sum {
     std::array<GroupTable::State, kMostGroups> groups;
@@ -37,8 +37,8 @@ class GroupBound {
   };
   using State = std::array<Sum, kViews>;
 
-  GroupBound(const Grid& grid, const std::vector<Group>& groups,
-             const std::array<Symmetry, kViews>& views)
+  AdditivePdb(const Grid& grid, const std::vector<Group>& groups,
+              const std::array<Symmetry, kViews>& views)
       : size_(grid.size()), count_(groups.size()) {
     Kinds group_of, local_kind{};
     group_of.fill(kNoGroup);

@@ -45,7 +45,7 @@ struct Larger {
 };
 
 template <class First, class Second>
-using LargerOf = Combined<First, Second, Larger>;
+using MaxOf = Combined<First, Second, Larger>;
 
 // Only for bounds that count the moves of different coins.
 template <class First, class Second>

@@ -11,11 +11,11 @@ namespace coinsolve::change {
 
 // The pairs of mirror cells that differ. A move changes two cells, and the one that the gap
 // enters cannot match its image afterwards, so a move mends at most one pair.
-class MismatchBound {
+class Mismatches {
  public:
   using State = int;
 
-  explicit MismatchBound(const Grid& grid) : grid_(grid) {}
+  explicit Mismatches(const Grid& grid) : grid_(grid) {}
 
   int load(const Board& board, State& mismatches) const {
     mismatches = 0;
@@ -47,7 +47,7 @@ class MismatchBound {
 // For each chosen kind and each line between two rows or columns, the coins that must cross it to
 // reach the target. A move takes one coin across one line. With distinct coins this is the
 // Manhattan distance; with like coins it is at most the cost of their best matching.
-class CrossingBound {
+class Manhattan {
  public:
   using CellsByKind = std::array<CellSet, kMaxCells>;
   struct State {
@@ -55,7 +55,7 @@ class CrossingBound {
     int crossings;
   };
 
-  CrossingBound(const Puzzle& puzzle, uint32_t kinds)
+  Manhattan(const Puzzle& puzzle, uint32_t kinds)
       : grid_(puzzle.grid), kinds_(kinds), wanted_(cells_by_kind(*puzzle.target)) {
     for (int cell = 0; cell < grid_.size(); ++cell) {
       for (int col = grid_.col(cell); col < grid_.cols(); ++col) up_to_col_[col] |= 1u << cell;

@@ -27,7 +27,7 @@ struct Pattern {
 // so whichever half holds the gap, the board's sequence is one run of bits. `Word` is uint32_t for
 // two colours and uint64_t for three.
 template <class Word>
-class ColourBound {
+class MaxPdb {
  public:
   using Words = std::array<Word, kMostPatterns>;
   using Rows = std::array<const uint8_t*, kMostPatterns>;
@@ -38,7 +38,7 @@ class ColourBound {
     Rows rows;
   };
 
-  ColourBound(const Grid& grid, std::span<const Pattern> patterns)
+  MaxPdb(const Grid& grid, std::span<const Pattern> patterns)
       : size_(grid.size()), count_(patterns.size()), lane_mask_(first_cells(grid.half())) {
     for (int cell = 0; cell < size_; ++cell) lay_out(grid, cell);
     for (size_t p = 0; p < count_; ++p) {

@@ -1,4 +1,4 @@
-// Chooses the ways to paint a puzzle's kinds for ColourBound.
+// Chooses the ways to paint a puzzle's kinds for MaxPdb.
 #pragma once
 
 #include <vector>

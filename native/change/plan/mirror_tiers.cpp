@@ -19,10 +19,10 @@ constexpr size_t kKindsWorthAdding = 7;
 template <class Word>
 std::unique_ptr<Searcher> make_searcher(const Puzzle& puzzle, const std::vector<Pattern>& patterns,
                                         const std::vector<Group>& groups, bool fast) {
-  const ColourBound<Word> painted(puzzle.grid, patterns);
+  const MaxPdb<Word> painted(puzzle.grid, patterns);
   if (groups.empty()) return make_ida(puzzle, painted, fast);
-  const GroupBound<1> summed(puzzle.grid, groups, {Symmetry::identity()});
-  return make_ida(puzzle, LargerOf<GroupBound<1>, ColourBound<Word>>{summed, painted}, fast);
+  const AdditivePdb<1> summed(puzzle.grid, groups, {Symmetry::identity()});
+  return make_ida(puzzle, MaxOf<AdditivePdb<1>, MaxPdb<Word>>{summed, painted}, fast);
 }
 
 class MirrorPlanner {
@@ -93,7 +93,7 @@ class MirrorPlanner {
 std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory) {
   std::vector<Tier> tiers;
   tiers.push_back({{}, 15, [=](const Tables&, bool fast) {
-                     return make_ida(puzzle, MismatchBound(puzzle.grid), fast);
+                     return make_ida(puzzle, Mismatches(puzzle.grid), fast);
                    }});
   // On one column there is nothing to choose, so nothing to prune.
   if (puzzle.grid.cols() == 1) return tiers;

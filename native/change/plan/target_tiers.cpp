@@ -27,13 +27,13 @@ Tier additive_tier(const Puzzle& puzzle, Grouper& grouper, const Grouping& group
   tier.make_searcher = [=](const Tables& tables, bool fast) {
     const auto groups = planned.with(tables);
     if (symmetry) {
-      const GroupBound<2> both(puzzle.grid, groups, {Symmetry::identity(), *symmetry});
+      const AdditivePdb<2> both(puzzle.grid, groups, {Symmetry::identity(), *symmetry});
       return make_ida(puzzle, both, fast);
     }
-    const GroupBound<1> grouped(puzzle.grid, groups, {Symmetry::identity()});
+    const AdditivePdb<1> grouped(puzzle.grid, groups, {Symmetry::identity()});
     if (ungrouped == 0) return make_ida(puzzle, grouped, fast, exact);
-    const CrossingBound rest(puzzle, ungrouped);
-    return make_ida(puzzle, SumOf<GroupBound<1>, CrossingBound>{grouped, rest}, fast);
+    const Manhattan rest(puzzle, ungrouped);
+    return make_ida(puzzle, SumOf<AdditivePdb<1>, Manhattan>{grouped, rest}, fast);
   };
   return tier;
 }
@@ -43,7 +43,7 @@ Tier additive_tier(const Puzzle& puzzle, Grouper& grouper, const Grouping& group
 std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory) {
   std::vector<Tier> tiers;
   tiers.push_back({{}, 25, [=](const Tables&, bool fast) {
-                     return make_ida(puzzle, CrossingBound(puzzle, all_kinds(puzzle)), fast);
+                     return make_ida(puzzle, Manhattan(puzzle, all_kinds(puzzle)), fast);
                    }});
   Grouper grouper(puzzle);
   Grouping last;

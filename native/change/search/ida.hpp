@@ -17,11 +17,11 @@
 
 namespace coinsolve::change {
 
-template <class Bound>
+template <class Heuristic>
 class Ida final : public Searcher {
  public:
-  Ida(const Puzzle& puzzle, Bound bound, bool fast, bool exact)
-      : puzzle_(puzzle), bound_(std::move(bound)), fast_(fast), exact_(exact) {
+  Ida(const Puzzle& puzzle, Heuristic heuristic, bool fast, bool exact)
+      : puzzle_(puzzle), heuristic_(std::move(heuristic)), fast_(fast), exact_(exact) {
     const Grid& grid = puzzle.grid;
     for (int gap = 0; gap < grid.size(); ++gap) {
       for (int last = 0; last < grid.size(); ++last) {
@@ -36,7 +36,7 @@ class Ida final : public Searcher {
   }
 
   std::unique_ptr<Searcher> clone() const override {
-    auto copy = std::make_unique<Ida>(puzzle_, bound_, fast_, exact_);
+    auto copy = std::make_unique<Ida>(puzzle_, heuristic_, fast_, exact_);
     copy->root_ = root_;
     copy->effort_ = effort_;
     return copy;
@@ -47,19 +47,19 @@ class Ida final : public Searcher {
     root_.board = board;
     root_.last_gap = board.gap;
     effort_ = 0;
-    return dispatch(fast_, [&] { return bound_.load(board, root_.state); });
+    return dispatch(fast_, [&] { return heuristic_.load(board, root_.state); });
   }
 
-  Result search(int length, int split_depth, Supervisor& supervisor, std::string& moves) override {
+  Result search(int length, int split_depth, SearchControl& control, std::string& moves) override {
     moves.resize(length);
     if (length > 0 && effort_ < kShortSearch && split_depth == kNoSplit) {
       const uint64_t before = effort_;
       const Result result = dispatch(fast_, [&] { return dive(length, moves.data()); });
-      supervisor.count(effort_ - before);
+      control.count(effort_ - before);
       if (result != Result::kStopped) return result;
     }
     while (levels_.size() <= size_t(length)) levels_.emplace_back(new Level);
-    const Result result = dispatch(fast_, [&] { return descend(length, split_depth, supervisor); });
+    const Result result = dispatch(fast_, [&] { return descend(length, split_depth, control); });
     if (result == Result::kFound) {
       for (int depth = length, at = levels_[length]->current(); depth > 0; --depth) {
         const Node& node = levels_[depth]->nodes[at];
@@ -79,7 +79,7 @@ class Ida final : public Searcher {
   struct Node {
     Board board;
     uint8_t last_gap, parent;
-    alignas(16) typename Bound::State state;
+    alignas(16) typename Heuristic::State state;
   };
   struct Level {
     std::array<Node, kLevelSize> nodes;
@@ -101,7 +101,7 @@ class Ida final : public Searcher {
   // Plain depth-first search on one board, a move at a time. It stops if the search proves long.
   Result dive(int length, char* moves) {
     struct Step {
-      typename Bound::State state;
+      typename Heuristic::State state;
       const uint8_t* next;  // among the gap's neighbours
       int gap, last_gap;
     };
@@ -121,11 +121,11 @@ class Ida final : public Searcher {
       if (cell == step.last_gap) continue;
       const Slide slide{board.kinds[cell], cell, step.gap};
       if (grid.row(cell) == grid.row(step.gap)) {
-        bound_.template start<false>(step.state, child.state, board, slide);
+        heuristic_.template start<false>(step.state, child.state, board, slide);
       } else {
-        bound_.template start<true>(step.state, child.state, board, slide);
+        heuristic_.template start<true>(step.state, child.state, board, slide);
       }
-      if (depth + 1 + bound_.finish(child.state, slide) > length) continue;
+      if (depth + 1 + heuristic_.finish(child.state, slide) > length) continue;
       board.slide(cell);
       moves[depth] = letter(cell);
       if (depth + 1 < length) {
@@ -140,7 +140,7 @@ class Ida final : public Searcher {
     return effort_ = effort, Result::kStopped;
   }
 
-  Result descend(int length, int split_depth, Supervisor& supervisor) {
+  Result descend(int length, int split_depth, SearchControl& control) {
     Level& top = *levels_[0];
     top.nodes[0] = root_;
     top.kept[0] = 0;
@@ -153,10 +153,10 @@ class Ida final : public Searcher {
         --depth;
       } else if (depth == length) {
         if (puzzle_.is_goal(level.nodes[level.current()].board)) {
-          return supervisor.count(unreported), Result::kFound;
+          return control.count(unreported), Result::kFound;
         }
         ++level.next;
-      } else if (depth == split_depth && !supervisor.claim_subtree()) {
+      } else if (depth == split_depth && !control.claim_subtree()) {
         ++level.next;
       } else {
         const auto earned = int(std::min<uint64_t>(kWidestBatch, 1 + effort_ / kNodesPerWidening));
@@ -165,12 +165,12 @@ class Ida final : public Searcher {
         expand(level, width, *levels_[depth], length - depth);
         effort_ += width;
         if ((unreported += width) >= kNodesPerReport &&
-            !supervisor.carry_on(std::exchange(unreported, 0))) {
+            !control.should_continue(std::exchange(unreported, 0))) {
           return Result::kStopped;
         }
       }
     }
-    return supervisor.count(unreported), Result::kNone;
+    return control.count(unreported), Result::kNone;
   }
 
   // Fills `children` from the next `width` nodes, and keeps those whose bound is at most `limit`.
@@ -196,7 +196,7 @@ class Ida final : public Searcher {
     for (int i = 0; i < count; ++i) {
       Node& child = children.nodes[i];
       const Slide slide{child.board.kinds[child.last_gap], child.board.gap, child.last_gap};
-      const int bound = bound_.finish(child.state, slide);
+      const int bound = heuristic_.finish(child.state, slide);
       children.kept[kept] = uint8_t(i);
       kept += bound <= limit;
     }
@@ -209,7 +209,7 @@ class Ida final : public Searcher {
     const Node& parent = level.nodes[move >> 16];
     Node& child = children.nodes[move >> 8 & 255];
     const Slide slide{parent.board.kinds[move & 255], int(move & 255), parent.board.gap};
-    bound_.template start<kVertical>(parent.state, child.state, parent.board, slide);
+    heuristic_.template start<kVertical>(parent.state, child.state, parent.board, slide);
     child.board = parent.board;
     child.board.kinds[slide.to] = Kind(slide.kind);
     child.board.kinds[slide.from] = kNoCoin;
@@ -219,7 +219,7 @@ class Ida final : public Searcher {
   }
 
   Puzzle puzzle_;
-  Bound bound_;
+  Heuristic heuristic_;
   bool fast_, exact_;
   std::array<std::array<Exits, kMaxCells>, kMaxCells> exits_{};  // [gap][last gap]
   Node root_{};
@@ -227,10 +227,10 @@ class Ida final : public Searcher {
   std::vector<std::unique_ptr<Level>> levels_;
 };
 
-template <class Bound>
-std::unique_ptr<Searcher> make_ida(const Puzzle& puzzle, Bound bound, bool fast,
+template <class Heuristic>
+std::unique_ptr<Searcher> make_ida(const Puzzle& puzzle, Heuristic heuristic, bool fast,
                                    bool exact = false) {
-  return std::make_unique<Ida<Bound>>(puzzle, std::move(bound), fast, exact);
+  return std::make_unique<Ida<Heuristic>>(puzzle, std::move(heuristic), fast, exact);
 }
 
 }  // namespace coinsolve::change

@@ -28,18 +28,19 @@ int split_depth(const Grid& grid, int threads) {
 
 }  // namespace
 
-// Counts one thread's nodes, and stops it when the round ends or its work is no longer wanted.
-class Round::Worker final : public Supervisor {
+// Counts one thread's nodes, and stops it when the whole search ends or its work is no longer
+// wanted.
+class ParallelIda::Worker final : public SearchControl {
  public:
   // `wanted_below` is the first subtree that is not wanted; a lone search counts as subtree 0.
-  Worker(Round& round, const std::atomic<uint64_t>& wanted_below,
+  Worker(ParallelIda& search, const std::atomic<uint64_t>& wanted_below,
          std::atomic<uint64_t>* tickets = nullptr)
-      : round_(round), wanted_below_(wanted_below), tickets_(tickets) {}
+      : search_(search), wanted_below_(wanted_below), tickets_(tickets) {}
   ~Worker() { publish(); }
 
-  bool carry_on(uint64_t nodes) override {
+  bool should_continue(uint64_t nodes) override {
     count(nodes);
-    return !is_spent() && !round_.overdrawn_.load(std::memory_order_relaxed) &&
+    return !is_spent() && !search_.overdrawn_.load(std::memory_order_relaxed) &&
            ticket_ < wanted_below_.load(std::memory_order_relaxed);
   }
 
@@ -47,8 +48,8 @@ class Round::Worker final : public Supervisor {
     total_ += nodes;
     if ((nodes_ += nodes) < kNodesPerCheck) return;
     publish();
-    round_.budget_.poll();
-    if (round_.forecast() >= round_.allowance_.limit) round_.overdrawn_ = true;
+    search_.budget_.poll();
+    if (search_.forecast() >= search_.allowance_.limit) search_.overdrawn_ = true;
   }
 
   bool claim_subtree() override {
@@ -65,28 +66,28 @@ class Round::Worker final : public Supervisor {
   static constexpr uint64_t kNodesPerCheck = 1024;
 
   void publish() {
-    round_.nodes_ += std::exchange(nodes_, 0);
+    search_.nodes_ += std::exchange(nodes_, 0);
     if (solved_ == 0) return;
-    round_.solved_ += solved_;
-    round_.budget_.advance(std::exchange(solved_, 0));
+    search_.solved_ += solved_;
+    search_.budget_.advance(std::exchange(solved_, 0));
   }
 
-  Round& round_;
+  ParallelIda& search_;
   const std::atomic<uint64_t>& wanted_below_;
   std::atomic<uint64_t>* tickets_;
   uint64_t nodes_ = 0, total_ = 0, most_ = UINT64_MAX, solved_ = 0, ticket_ = 0, passed_ = 0;
 };
 
-Round::Round(const Puzzle& puzzle, std::span<const Job> jobs, Allowance allowance, Answers& answers,
-             Budget& budget)
+ParallelIda::ParallelIda(const Puzzle& puzzle, std::span<const Job> jobs, Allowance allowance,
+                         Answers& answers, Budget& budget)
     : puzzle_(puzzle), jobs_(jobs), allowance_(allowance), answers_(answers), budget_(budget) {}
 
-double Round::forecast() const {
+double ParallelIda::forecast() const {
   const double solved = double(solved_), left = double(jobs_.size()) - solved;
   return std::max(spent(), allowance_.node_cost * double(nodes_) * left / (solved + kDoubt));
 }
 
-void Round::run(Searcher& searcher) {
+void ParallelIda::run(Searcher& searcher) {
   if (jobs_.size() >= kBoardsWorthThreads) solve_side_by_side(searcher);
   for (const Job& job : jobs_) {
     if (overdrawn_) return;
@@ -96,7 +97,7 @@ void Round::run(Searcher& searcher) {
 
 // Raises the board's bound until an iteration finds a solution, or is stopped.
 template <class Iterate>
-void Round::deepen(const Job& job, Searcher& searcher, const Iterate& iterate) {
+void ParallelIda::deepen(const Job& job, Searcher& searcher, const Iterate& iterate) {
   int16_t& bound = answers_.bounds[job.place];
   bound = std::max(bound, int16_t(searcher.load(job.board)));
   std::string moves;
@@ -113,7 +114,7 @@ void Round::deepen(const Job& job, Searcher& searcher, const Iterate& iterate) {
 
 // A board to each thread. Once one thread runs out of boards, long searches are handed back, so
 // that all threads can share them.
-void Round::solve_side_by_side(Searcher& searcher) {
+void ParallelIda::solve_side_by_side(Searcher& searcher) {
   const int threads = int(std::min(size_t(budget_.threads()), jobs_.size() / 4));
   const size_t grain = 1 + std::min<size_t>(63, jobs_.size() / (256 * size_t(threads)));
   std::atomic<size_t> next{0};
@@ -135,7 +136,7 @@ void Round::solve_side_by_side(Searcher& searcher) {
 }
 
 // Starts on one thread, and calls in the others if the search proves long.
-void Round::solve_together(const Job& job, Searcher& searcher) {
+void ParallelIda::solve_together(const Job& job, Searcher& searcher) {
   const std::atomic<uint64_t> always{kNoSubtree};
   Worker worker(*this, always);
   if (budget_.threads() > 1) worker.stop_after(kNodesWorthThreads);
@@ -152,7 +153,7 @@ void Round::solve_together(const Job& job, Searcher& searcher) {
 
 // Every thread walks the top of the same tree and enters only the subtrees it has drawn. The
 // solution in the earliest subtree is the alphabetically first.
-Result Round::split_iteration(int length, const Searcher& searcher, std::string& moves) {
+Result ParallelIda::split_iteration(int length, const Searcher& searcher, std::string& moves) {
   const int depth = std::min(split_depth(puzzle_.grid, budget_.threads()), length / 2 - 1);
   std::atomic<uint64_t> tickets{0}, first_solved{kNoSubtree};
   uint64_t first_stopped = kNoSubtree;

@@ -30,17 +30,17 @@ struct Job {
   uint32_t place;  // among the answers
 };
 
-class Round {
+class ParallelIda {
  public:
   struct Allowance {
     double node_cost;
-    double spent;  // with these tables, before this round
+    double spent;  // with these tables, before this search
     double limit;  // for the forecast
   };
 
-  Round(const Puzzle& puzzle, std::span<const Job> jobs, Allowance allowance, Answers& answers,
-        Budget& budget);
-  ~Round() { answers_.nodes += nodes_; }
+  ParallelIda(const Puzzle& puzzle, std::span<const Job> jobs, Allowance allowance,
+              Answers& answers, Budget& budget);
+  ~ParallelIda() { answers_.nodes += nodes_; }
 
   void run(Searcher& searcher);
 

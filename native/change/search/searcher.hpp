@@ -10,17 +10,17 @@
 namespace coinsolve::change {
 
 // A search's line to whoever runs it.
-class Supervisor {
+class SearchControl {
  public:
   // Called now and then with the nodes since the last call. False stops the search.
-  virtual bool carry_on(uint64_t nodes) = 0;
+  virtual bool should_continue(uint64_t nodes) = 0;
   // The nodes left over when a search ends.
   virtual void count(uint64_t nodes) = 0;
   // Asked in alphabetical order for each subtree at the split depth: is it this thread's?
   virtual bool claim_subtree() = 0;
 
  protected:
-  ~Supervisor() = default;
+  ~SearchControl() = default;
 };
 
 enum class Result { kFound, kNone, kStopped };
@@ -39,7 +39,7 @@ class Searcher {
   virtual bool is_exact() const = 0;
 
   // Looks for the alphabetically first solution of `length` moves, given that none is shorter.
-  virtual Result search(int length, int split_depth, Supervisor& supervisor,
+  virtual Result search(int length, int split_depth, SearchControl& control,
                         std::string& moves) = 0;
 };
 

@@ -21,7 +21,7 @@ class TableWalk final : public Searcher {
   }
 
   // Taking the first letter that leads one step nearer gives the alphabetically first solution.
-  Result search(int length, int, Supervisor& supervisor, std::string& moves) override {
+  Result search(int length, int, SearchControl& control, std::string& moves) override {
     moves.clear();
     for (int left = length, last_gap = -1; left > 0; --left) {
       const int cell = step_nearer(left - 1, last_gap);
@@ -29,7 +29,7 @@ class TableWalk final : public Searcher {
       board_.slide(cell);
       moves += letter(cell);
     }
-    supervisor.count(length);
+    control.count(length);
     return Result::kFound;
   }
 
