@@ -20,13 +20,13 @@ class Tally {
         latest_(size_t(index.totals().words) / index.gaps() * sizeof(uint64_t)),
         latest_distance_(index.blocks().size(), -1) {}
 
-  void add(const Wave& wave, bool fast) {
-    const auto& block = wave.block;
+  void add(const Layer& layer, bool fast) {
+    const auto& block = layer.block;
     const uint64_t words = index_.family(block).words, gaps = index_.gaps();
     const auto for_corner_words = [&](const auto& use) {
       for (uint64_t sequence = block.offset; sequence < block.end(); ++sequence) {
         for (uint64_t w = 0; w < words; ++w) {
-          use(sequence * words + w, wave.fresh((sequence * gaps + corner_) * words + w));
+          use(sequence * words + w, layer.fresh((sequence * gaps + corner_) * words + w));
         }
       }
     };
@@ -38,10 +38,10 @@ class Tally {
     if (found == 0) return;
     uint64_t* latest = latest_words(block);
     for_corner_words([&](uint64_t at, uint64_t fresh) { latest[at] = fresh; });
-    latest_distance_[&block - index_.blocks().data()] = wave.distance;
+    latest_distance_[&block - index_.blocks().data()] = layer.distance;
 
     const std::lock_guard lock(mutex_);
-    histogram_.resize(wave.distance + 1);
+    histogram_.resize(layer.distance + 1);
     histogram_.back() += found;
   }
 
@@ -82,7 +82,7 @@ class Tally {
 
   const MirrorIndex& index_;
   const int corner_;
-  Pages latest_;  // for each block, its shuffles in the last wave that had any
+  Pages latest_;  // for each block, its shuffles in the last layer that had any
   std::vector<int> latest_distance_;
   std::mutex mutex_;
   std::vector<uint64_t> histogram_;
@@ -95,14 +95,14 @@ Census take_census(const Grid& grid, const Counts& counts, size_t most_hardest, 
   const auto totals = MirrorIndex::measure(grid, counts);
   const double latest_bytes = totals.words / (grid.half() + grid.cols()) * sizeof(uint64_t);
   const double bytes =
-      totals.index_bytes + flood_bytes(grid, totals) + Pages::footprint(latest_bytes);
+      totals.index_bytes + bfs_bytes(grid, totals) + Pages::footprint(latest_bytes);
   budget.require_memory(bytes, "this census");
   memory_cache::make_room(uint64_t(bytes), budget.memory());
 
   budget.begin_stage("census", uint64_t(totals.entries));
   const MirrorIndex index(grid, counts);
   Tally tally(index);
-  flood(index, budget, [&](const Wave& wave) { tally.add(wave, budget.fast()); });
+  search_backward(index, budget, [&](const Layer& layer) { tally.add(layer, budget.fast()); });
   return tally.finish(most_hardest, budget);
 }
 

@@ -1,6 +1,6 @@
 // A lower bound for the mirror goal from patterns that paint the kinds in two or three colours.
-// Painting keeps every move legal and a mirrored board mirrored, so the painted board's distance
-// is never more than the real one's. The bound is the largest over the patterns.
+// Merging kinds keeps every move legal and a mirrored board mirrored, so the painted board's
+// distance is never more than the real one's. The bound is the largest over the patterns.
 #pragma once
 
 #include <algorithm>

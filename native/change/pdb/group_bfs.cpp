@@ -14,39 +14,39 @@ constexpr size_t kWordsWorthThreads = 10'000;
 bool has_bit(const uint64_t* bits, uint32_t at) { return bits[at / 64] >> at % 64 & 1; }
 void set_bit(uint64_t* bits, uint32_t at) { bits[at / 64] |= uint64_t{1} << at % 64; }
 
-// Each cohort pulls from its neighbours and writes only its own bits, so threads never collide.
-class GroupFlood {
+// Each region pulls from its neighbours and writes only its own bits, so threads never collide.
+class GroupBfs {
  public:
-  GroupFlood(const Puzzle& group, const GroupIndex& index, Budget& budget)
+  GroupBfs(const Puzzle& group, const GroupIndex& index, Budget& budget)
       : group_(group),
         index_(index),
         budget_(budget),
         words_((size_t{index.orders()} + 63) / 64),
-        seen_(index.cohorts() * words_ * 8),
+        seen_(index.regions() * words_ * 8),
         frontier_(seen_.size()),
         next_(seen_.size()),
-        unseen_(index.cohorts(), index.orders()),
-        frontier_size_(index.cohorts()),
-        next_size_(index.cohorts()) {}
+        unseen_(index.regions(), index.orders()),
+        frontier_size_(index.regions()),
+        next_size_(index.regions()) {}
 
   void run(uint64_t* twos, uint64_t* ones) {
-    const int threads = index_.cohorts() * words_ < kWordsWorthThreads ? 1 : budget_.threads();
-    // Cohorts with near numbers share neighbours, so long slices stay in one core's cache.
-    const size_t grain = 1 + index_.cohorts() / (32 * size_t(threads));
+    const int threads = index_.regions() * words_ < kWordsWorthThreads ? 1 : budget_.threads();
+    // Regions with near numbers share neighbours, so long slices stay in one core's cache.
+    const size_t grain = 1 + index_.regions() / (32 * size_t(threads));
     if (threads > 1) {
       for (const Pages* pages : {&seen_, &frontier_, &next_}) make_resident(*pages, budget_);
     }
     for (int distance = 0;; ++distance) {
       std::atomic<uint64_t> found{0};
-      for_slices(budget_, threads, index_.cohorts(), grain, [&](size_t begin, size_t end) {
+      for_slices(budget_, threads, index_.regions(), grain, [&](size_t begin, size_t end) {
         found += dispatch(budget_.fast(), [&] {
           Pacer pacer(budget_);
           uint64_t count = 0;
-          for (size_t cohort = begin; cohort < end; ++cohort) {
+          for (size_t region = begin; region < end; ++region) {
             pacer.tick(8);
-            const bool any = distance == 0 ? seed(cohort, pacer) : pull(cohort, pacer);
-            count += next_size_[cohort] =
-                any ? settle(cohort, distance & 2 ? twos : nullptr, distance & 1 ? ones : nullptr)
+            const bool any = distance == 0 ? seed(region, pacer) : pull(region, pacer);
+            count += next_size_[region] =
+                any ? settle(region, distance & 2 ? twos : nullptr, distance & 1 ? ones : nullptr)
                     : 0;
           }
           return count;
@@ -60,31 +60,31 @@ class GroupFlood {
   }
 
  private:
-  uint64_t* bits(const Pages& pages, size_t cohort) const {
-    return pages.as<uint64_t>() + cohort * words_;
+  uint64_t* bits(const Pages& pages, size_t region) const {
+    return pages.as<uint64_t>() + region * words_;
   }
 
   bool seed(size_t number, Pacer& pacer) const {
-    const auto cohort = index_.cohort(number);
-    if (!group_.target) return seed_mirrored(cohort, bits(next_, number), pacer);
-    if (!(cohort.region >> group_.target->gap & 1)) return false;
+    const auto region = index_.region(number);
+    if (!group_.target) return seed_mirrored(region, bits(next_, number), pacer);
+    if (!(region.blanks >> group_.target->gap & 1)) return false;
     const auto goal = index_.locate(*group_.target);
-    if (goal.cells == cohort.cells) set_bit(bits(next_, number), goal.order);
-    return goal.cells == cohort.cells;
+    if (goal.cells == region.cells) set_bit(bits(next_, number), goal.order);
+    return goal.cells == region.cells;
   }
 
-  bool seed_mirrored(GroupIndex::Cohort cohort, uint64_t* goals, Pacer& pacer) const {
+  bool seed_mirrored(GroupIndex::Region region, uint64_t* goals, Pacer& pacer) const {
     const Grid& grid = group_.grid;
     const CellSet middle_row = ((CellSet{1} << grid.cols()) - 1) << grid.half();
     Kinds cells{}, coins{};
-    for (int cell = 0; cell < grid.size(); ++cell) cells[cell] = cohort.cells >> cell & 1;
-    if (!(cohort.region & middle_row) || !grid.is_mirrored(cells)) return false;
+    for (int cell = 0; cell < grid.size(); ++cell) cells[cell] = region.cells >> cell & 1;
+    if (!(region.blanks & middle_row) || !grid.is_mirrored(cells)) return false;
 
     for (uint32_t order = 0; order < index_.orders(); ++order) {
       pacer.tick();
       index_.arrangements().unrank({index_.arrangements().full(), order}, coins.data());
       int count = 0;
-      for (CellSet left = cohort.cells; left; left &= left - 1) {
+      for (CellSet left = region.cells; left; left &= left - 1) {
         cells[std::countr_zero(left)] = coins[count++];
       }
       if (grid.is_mirrored(cells)) set_bit(goals, order);
@@ -95,19 +95,19 @@ class GroupFlood {
   // Marks in `next_` the states beside the frontier. False if no neighbour has any frontier.
   bool pull(size_t number, Pacer& pacer) const {
     if (unseen_[number] == 0) return false;
-    const auto cohort = index_.cohort(number);
+    const auto region = index_.region(number);
     uint64_t* next = bits(next_, number);
     const size_t words = words_;
     bool any = false;
     std::array<Edge, 4 * kMaxCells> edges;
     size_t edge_count = 0;
-    index_.for_slides(cohort, [&](int from, int to) {
-      const CellSet cells = cohort.cells ^ CellSet{1} << from ^ CellSet{1} << to;
-      const uint32_t other = index_.cohort_number(cells, from);
+    index_.for_slides(region, [&](int from, int to) {
+      const CellSet cells = region.cells ^ CellSet{1} << from ^ CellSet{1} << to;
+      const uint32_t other = index_.region_number(cells, from);
       if (frontier_size_[other] == 0) return;
       if (!std::exchange(any, true)) std::fill_n(next, words, 0);
       const Edge edge{bits(frontier_, other), frontier_size_[other],
-                      index_.reorder(cohort.cells, from, to), index_.reorder(cells, to, from)};
+                      index_.reorder(region.cells, from, to), index_.reorder(cells, to, from)};
       if (!index_.keeps_order(edge.there)) {
         edges[edge_count++] = edge;
         return;
@@ -162,8 +162,8 @@ class GroupFlood {
   }
 
   // Keeps in `next_` only what is new, and copies that into the planes that are not null.
-  uint32_t settle(size_t cohort, uint64_t* twos, uint64_t* ones) {
-    uint64_t *next = bits(next_, cohort), *seen = bits(seen_, cohort);
+  uint32_t settle(size_t region, uint64_t* twos, uint64_t* ones) {
+    uint64_t *next = bits(next_, region), *seen = bits(seen_, region);
     const size_t words = words_;
     uint32_t count = 0;
     for (size_t w = 0; w < words; ++w) {
@@ -172,9 +172,9 @@ class GroupFlood {
       count += uint32_t(std::popcount(next[w]));
     }
     for (uint64_t* plane : {twos, ones}) {
-      for (size_t w = 0; plane && w < words; ++w) plane[cohort * words + w] |= next[w];
+      for (size_t w = 0; plane && w < words; ++w) plane[region * words + w] |= next[w];
     }
-    unseen_[cohort] -= count;
+    unseen_[region] -= count;
     return count;
   }
 
@@ -182,15 +182,15 @@ class GroupFlood {
   const GroupIndex& index_;
   Budget& budget_;
   const size_t words_;
-  Pages seen_, frontier_, next_;  // a cohort's frontier is stale where its size is 0
+  Pages seen_, frontier_, next_;  // a region's frontier is stale where its size is 0
   std::vector<uint32_t> unseen_, frontier_size_, next_size_;
 };
 
 }  // namespace
 
-void flood_group(const Puzzle& group, const GroupIndex& index, uint64_t* twos, uint64_t* ones,
-                 Budget& budget) {
-  GroupFlood(group, index, budget).run(twos, ones);
+void search_backward(const Puzzle& group, const GroupIndex& index, uint64_t* twos, uint64_t* ones,
+                     Budget& budget) {
+  GroupBfs(group, index, budget).run(twos, ones);
 }
 
 }  // namespace coinsolve::change

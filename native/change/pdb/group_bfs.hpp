@@ -6,8 +6,8 @@
 namespace coinsolve::change {
 
 // Sets each state's bit in `twos` and `ones` to those bits of its distance. Both are laid out
-// [cohort][order], each cohort padded to whole words; `ones` may be null.
-void flood_group(const Puzzle& group, const GroupIndex& index, uint64_t* twos, uint64_t* ones,
-                 Budget& budget);
+// [region][order], each region padded to whole words; `ones` may be null.
+void search_backward(const Puzzle& group, const GroupIndex& index, uint64_t* twos, uint64_t* ones,
+                     Budget& budget);
 
 }  // namespace coinsolve::change

@@ -29,7 +29,7 @@ size_t count_reorders(const Grid& grid, int coins) {
 
 }  // namespace
 
-double GroupIndex::regions_per_placing(const Grid& grid, int coins) {
+double GroupIndex::regions_per_combination(const Grid& grid, int coins) {
   constexpr int kSamples = 128;
   constexpr double kMargin = 1.15;
   Random random(0);
@@ -47,10 +47,10 @@ double GroupIndex::regions_per_placing(const Grid& grid, int coins) {
 
 GroupIndex::Totals GroupIndex::estimate(const Grid& grid, const Counts& counts, double regions) {
   const int coins = std::accumulate(counts.begin(), counts.end(), 0);
-  const double placings = choose(grid.size(), coins), orders = count_arrangements(counts);
+  const double combinations = choose(grid.size(), coins), orders = count_arrangements(counts);
   const double half_sets = 2 << grid.size() / 2;
-  return {placings * regions, orders,
-          sizeof(GroupIndex) + placings * (sizeof(Placing) + regions * sizeof(Cohort)) +
+  return {combinations * regions, orders,
+          sizeof(GroupIndex) + combinations * (sizeof(Combination) + regions * sizeof(Region)) +
               Pages::footprint(orders * double(count_reorders(grid, coins)) * sizeof(uint32_t)) +
               2 * half_sets * sizeof(uint32_t)};
 }
@@ -65,8 +65,8 @@ GroupIndex::GroupIndex(const Grid& grid, const Counts& counts, Budget& budget)
   for (int cell = 0; cell < grid.size(); ++cell) {
     for (const int next : grid.neighbours(cell)) around_[cell] |= CellSet{1} << next;
   }
-  number_placings();
-  find_cohorts(budget);
+  rank_combinations();
+  find_regions(budget);
   tabulate_reorders(budget);
 }
 
@@ -81,7 +81,7 @@ GroupIndex::Location GroupIndex::locate(const Board& board) const {
   return {cells, uint32_t(arrangements_.place(coins.data(), coins_).rank)};
 }
 
-void GroupIndex::number_placings() {
+void GroupIndex::rank_combinations() {
   std::array<uint32_t, kMaxCells + 1> with_size{};
   low_part_.resize(size_t{1} << low_bits_);
   for (CellSet low = 0; low <= low_cells_; ++low) low_part_[low] = with_size[std::popcount(low)]++;
@@ -92,21 +92,22 @@ void GroupIndex::number_placings() {
   }
 }
 
-void GroupIndex::find_cohorts(Budget& budget) {
-  const double placings = choose(grid_.size(), coins_);
-  placings_.reserve(size_t(placings));
-  cohorts_.reserve(size_t(placings * regions_per_placing(grid_, coins_)));
+void GroupIndex::find_regions(Budget& budget) {
+  const double combinations = choose(grid_.size(), coins_);
+  combinations_.reserve(size_t(combinations));
+  regions_.reserve(size_t(combinations * regions_per_combination(grid_, coins_)));
   Pacer pacer(budget);
   for (CellSet cells = (CellSet{1} << coins_) - 1; cells <= grid_.all();) {
     pacer.tick();
-    Placing placing{uint32_t(cohorts_.size()), {}};
-    for_regions(grid_, cells, [&](CellSet region) {
-      for (CellSet left = region; left; left &= left - 1) {
-        placing.region_of[std::countr_zero(left)] = uint8_t(cohorts_.size() - placing.first_cohort);
+    Combination combination{uint32_t(regions_.size()), {}};
+    for_regions(grid_, cells, [&](CellSet blanks) {
+      for (CellSet left = blanks; left; left &= left - 1) {
+        combination.region_of[std::countr_zero(left)] =
+            uint8_t(regions_.size() - combination.first_region);
       }
-      cohorts_.push_back({cells, region});
+      regions_.push_back({cells, blanks});
     });
-    placings_.push_back(placing);
+    combinations_.push_back(combination);
     // The next larger set of the same size.
     const CellSet carried = cells + (cells & (~cells + 1));
     cells = carried | (cells ^ carried) >> (std::countr_zero(cells) + 2);

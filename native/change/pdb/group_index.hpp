@@ -1,9 +1,14 @@
 // A perfect index of where one group of coins lies, with all other coins taken as blanks.
 //
-// Blanks move for free, so what counts is the *region* of blanks that holds the gap, not its
-// cell. The group's cells with one such region make a *cohort*, and the order of its coins, read
-// row by row, picks a state within the cohort. A sideways move keeps that order; a vertical one
-// carries one coin past a few others. (After Clausecker and Reinefeld's zero-aware databases.)
+// Blanks move for free, so what counts is the region of blanks that holds the gap, not its cell
+// (Clausecker and Reinefeld's zero-aware databases). A state is three numbers:
+//
+//   . a . .      combination   the cells that the group holds
+//   b . . .      region        which of the areas that those cells leave has the gap: here, 1 of 2
+//   _ . c .      order         the rank of the permutation abc, the coins read row by row
+//
+// Regions are numbered across all combinations. A sideways move keeps the order; a vertical one
+// carries one coin past a few others.
 #pragma once
 
 #include <bit>
@@ -19,10 +24,10 @@ namespace coinsolve::change {
 class GroupIndex {
  public:
   struct Totals {
-    double cohorts, orders, bytes;
+    double regions, orders, bytes;
   };
   // The mean number of regions that `coins` coins leave, from a fixed sample, rounded well up.
-  static double regions_per_placing(const Grid& grid, int coins);
+  static double regions_per_combination(const Grid& grid, int coins);
   static Totals estimate(const Grid& grid, const Counts& counts, double regions);
 
   GroupIndex(const Grid& grid, const Counts& counts, Budget& budget);
@@ -30,12 +35,12 @@ class GroupIndex {
   const Grid& grid() const { return grid_; }
   const Arrangements& arrangements() const { return arrangements_; }
   uint32_t orders() const { return orders_; }
-  size_t cohorts() const { return cohorts_.size(); }
+  size_t regions() const { return regions_.size(); }
 
-  struct Cohort {
-    CellSet cells, region;
+  struct Region {
+    CellSet cells, blanks;
   };
-  Cohort cohort(size_t number) const { return cohorts_[number]; }
+  Region region(size_t number) const { return regions_[number]; }
 
   struct Location {
     CellSet cells;
@@ -44,9 +49,9 @@ class GroupIndex {
   // `board` has kNoCoin for all coins outside the group.
   Location locate(const Board& board) const;
 
-  uint32_t cohort_number(CellSet cells, int gap) const {
-    const Placing& placing = placings_[placing_number(cells)];
-    return placing.first_cohort + placing.region_of[gap];
+  uint32_t region_number(CellSet cells, int gap) const {
+    const Combination& combination = combinations_[combination_rank(cells)];
+    return combination.first_region + combination.region_of[gap];
   }
 
   // Each order's successor when the coin at `from`, one of `cells`, slides to `to`.
@@ -58,30 +63,30 @@ class GroupIndex {
   }
   bool keeps_order(const uint32_t* reordering) const { return reordering == reorders_[0][0]; }
 
-  // Calls `use(from, to)` for each way that a coin of the cohort can slide into its region.
+  // Calls `use(from, to)` for each way that a coin of the region can slide into its region.
   template <class Use>
-  void for_slides(Cohort cohort, const Use& use) const {
-    for (CellSet left = cohort.cells; left; left &= left - 1) {
+  void for_slides(Region region, const Use& use) const {
+    for (CellSet left = region.cells; left; left &= left - 1) {
       const int from = std::countr_zero(left);
-      for (CellSet open = around_[from] & cohort.region; open; open &= open - 1) {
+      for (CellSet open = around_[from] & region.blanks; open; open &= open - 1) {
         use(from, std::countr_zero(open));
       }
     }
   }
 
  private:
-  struct alignas(32) Placing {
-    uint32_t first_cohort;
+  struct alignas(32) Combination {
+    uint32_t first_region;
     std::array<uint8_t, kMaxCells> region_of;
   };
 
   // Sets of equal size are numbered in rising order, by a table for each half of their bits.
-  uint32_t placing_number(CellSet cells) const {
+  uint32_t combination_rank(CellSet cells) const {
     return low_part_[cells & low_cells_] + high_part_[cells >> low_bits_];
   }
 
-  void number_placings();
-  void find_cohorts(Budget& budget);
+  void rank_combinations();
+  void find_regions(Budget& budget);
   void tabulate_reorders(Budget& budget);
 
   Grid grid_;
@@ -92,8 +97,8 @@ class GroupIndex {
   CellSet low_cells_;
   std::array<CellSet, kMaxCells> around_{};
   std::vector<uint32_t> low_part_, high_part_;
-  std::vector<Placing> placings_;
-  std::vector<Cohort> cohorts_;
+  std::vector<Combination> combinations_;
+  std::vector<Region> regions_;
   Pages reorder_pages_;
   std::array<std::array<uint32_t*, kMaxCells>, kMaxCells> reorders_{};  // [old place][new place]
 };

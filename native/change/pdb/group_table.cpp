@@ -22,30 +22,30 @@ int chessboard_parity(const Grid& grid, CellSet cells) {
 }  // namespace
 
 double GroupTable::build_cost(const GroupIndex::Totals& totals) {
-  return 3e4 + totals.cohorts * (2000 + 4 * totals.orders) + totals.orders * 300;
+  return 3e4 + totals.regions * (2000 + 4 * totals.orders) + totals.orders * 300;
 }
 
-TablePlan GroupTable::plan(const Puzzle& group, double regions_per_placing) {
-  const auto totals = GroupIndex::estimate(group.grid, group.counts, regions_per_placing);
-  const double plane = totals.cohorts * std::ceil(totals.orders / 64) * 8;
-  const bool indexable = totals.orders < UINT32_MAX && totals.cohorts < UINT32_MAX;
+TablePlan GroupTable::plan(const Puzzle& group, double regions_per_combination) {
+  const auto totals = GroupIndex::estimate(group.grid, group.counts, regions_per_combination);
+  const double plane = totals.regions * std::ceil(totals.orders / 64) * 8;
+  const bool indexable = totals.orders < UINT32_MAX && totals.regions < UINT32_MAX;
   return {key_for(group),
           indexable ? totals.bytes + Pages::footprint(plane * (group.target ? 1 : 2)) : 1e19,
-          3 * Pages::footprint(plane) + 12 * totals.cohorts, build_cost(totals),
+          3 * Pages::footprint(plane) + 12 * totals.regions, build_cost(totals),
           [=](Budget& budget) { return std::make_shared<GroupTable>(group, budget); }};
 }
 
 GroupTable::GroupTable(const Puzzle& group, Budget& budget)
     : group_(group),
       index_(group.grid, group.counts, budget),
-      cohort_words_((size_t{index_.orders()} + 63) / 64),
-      plane_words_(index_.cohorts() * cohort_words_) {}
+      region_words_((size_t{index_.orders()} + 63) / 64),
+      plane_words_(index_.regions() * region_words_) {}
 
 Pages GroupTable::compute_payload(Budget& budget) const {
-  budget.begin_stage("table " + key_for(group_), index_.cohorts() * index_.orders());
+  budget.begin_stage("table " + key_for(group_), index_.regions() * index_.orders());
   Pages planes(payload_bytes());
   uint64_t* twos = planes.as<uint64_t>();
-  flood_group(group_, index_, twos, group_.target ? nullptr : twos + plane_words_, budget);
+  search_backward(group_, index_, twos, group_.target ? nullptr : twos + plane_words_, budget);
   return planes;
 }
 
@@ -56,17 +56,17 @@ GroupTable::State GroupTable::state_of(const Board& board) const {
   if (group_.target) {
     parity = chessboard_parity(group_.grid, cells ^ index_.locate(*group_.target).cells);
   }
-  uint32_t cohort = index_.cohort_number(cells, board.gap);
-  State here{cells, order, residue(entry(cohort, order), order, parity)};
+  uint32_t region = index_.region_number(cells, board.gap);
+  State here{cells, order, residue(entry(region, order), order, parity)};
   for (int steps = 0; steps < kLongestDescent; ++steps) {
     const State start = here;
-    index_.for_slides(index_.cohort(cohort), [&](int from, int to) {
+    index_.for_slides(index_.region(region), [&](int from, int to) {
       if (here.distance < start.distance) return;
       State next = start;
       const uint64_t* word = move(next, from, to);
       if (change(next, word) >= 0) return;
       here = {next.cells, next.order, start.distance - 1};
-      cohort = index_.cohort_number(next.cells, from);
+      region = index_.region_number(next.cells, from);
     });
     if (here.distance == start.distance) return {cells, order, steps};
   }

@@ -20,7 +20,7 @@ class GroupTable final : public Table {
   };
 
   // In `group`, the counts are the group's own, and the target has kNoCoin for all other coins.
-  static TablePlan plan(const Puzzle& group, double regions_per_placing);
+  static TablePlan plan(const Puzzle& group, double regions_per_combination);
   static double build_cost(const GroupIndex::Totals& totals);
 
   GroupTable(const Puzzle& group, Budget& budget);
@@ -35,7 +35,7 @@ class GroupTable final : public Table {
   const uint64_t* move(State& state, int from, int to) const {
     state.order = index_.reorder(state.cells, from, to)[state.order];
     state.cells ^= CellSet{1} << from | CellSet{1} << to;
-    return entry(index_.cohort_number(state.cells, from), state.order);
+    return entry(index_.region_number(state.cells, from), state.order);
   }
 
   // What the last `move` adds to the distance: -1, 0 or 1.
@@ -44,8 +44,8 @@ class GroupTable final : public Table {
   }
 
  private:
-  const uint64_t* entry(size_t cohort, uint32_t order) const {
-    return payload().as<uint64_t>() + cohort * cohort_words_ + order / 64;
+  const uint64_t* entry(size_t region, uint32_t order) const {
+    return payload().as<uint64_t>() + region * region_words_ + order / 64;
   }
 
   // The distance modulo 4, given its parity in case the table does not hold that.
@@ -56,7 +56,7 @@ class GroupTable final : public Table {
 
   Puzzle group_;
   GroupIndex index_;
-  size_t cohort_words_, plane_words_;
+  size_t region_words_, plane_words_;
 };
 
 }  // namespace coinsolve::change

@@ -17,9 +17,10 @@ using Family = MirrorIndex::Family;
 constexpr double kWordsWorthThreads = 1e5;
 constexpr int kBitsWorthTransposing = 32;
 
-class Flood {
+class MirrorBfs {
  public:
-  Flood(const MirrorIndex& index, Budget& budget, const std::function<void(const Wave&)>& visit)
+  MirrorBfs(const MirrorIndex& index, Budget& budget,
+            const std::function<void(const Layer&)>& visit)
       : index_(index),
         budget_(budget),
         visit_(visit),
@@ -191,20 +192,20 @@ class Flood {
 
   uint64_t report(const Block& block, int distance) const {
     const Family& family = index_.family(block);
-    const Wave wave{block, distance, before_.as<uint64_t>() + family.first_word,
-                    after_.as<uint64_t>() + family.first_word};
+    const Layer layer{block, distance, before_.as<uint64_t>() + family.first_word,
+                      after_.as<uint64_t>() + family.first_word};
     const uint64_t stride = uint64_t{family.words} * gaps_;
     uint64_t found = 0;
     for (uint64_t at = block.offset * stride, end = block.end() * stride; at < end; ++at) {
-      found += std::popcount(wave.fresh(at));
+      found += std::popcount(layer.fresh(at));
     }
-    if (found) visit_(wave);
+    if (found) visit_(layer);
     return found;
   }
 
   const MirrorIndex& index_;
   Budget& budget_;
-  const std::function<void(const Wave&)>& visit_;
+  const std::function<void(const Layer&)>& visit_;
   const int cols_, half_, gaps_;
   Pages links_, before_, after_;
 };
@@ -222,14 +223,14 @@ void for_blocks(const MirrorIndex& index, Budget& budget,
   });
 }
 
-double flood_bytes(const Grid& grid, const MirrorIndex::Totals& totals) {
+double bfs_bytes(const Grid& grid, const MirrorIndex::Totals& totals) {
   return 2 * Pages::footprint(totals.words * sizeof(uint64_t)) +
          Pages::footprint(totals.sequences * 2 * grid.half() * sizeof(uint32_t));
 }
 
-void flood(const MirrorIndex& index, Budget& budget,
-           const std::function<void(const Wave&)>& visit) {
-  Flood(index, budget, visit).run();
+void search_backward(const MirrorIndex& index, Budget& budget,
+                     const std::function<void(const Layer&)>& visit) {
+  MirrorBfs(index, budget, visit).run();
 }
 
 }  // namespace coinsolve::change

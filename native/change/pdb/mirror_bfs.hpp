@@ -10,7 +10,7 @@
 namespace coinsolve::change {
 
 // The boards of one block that lie exactly `distance` moves from the goal.
-struct Wave {
+struct Layer {
   const MirrorIndex::Block& block;
   int distance;
   const uint64_t *before, *after;  // the family's bits: [sequence][gap][word]
@@ -22,10 +22,11 @@ struct Wave {
 void for_blocks(const MirrorIndex& index, Budget& budget,
                 const std::function<void(const MirrorIndex::Block&, Pacer&)>& work);
 
-double flood_bytes(const Grid& grid, const MirrorIndex::Totals& totals);
+double bfs_bytes(const Grid& grid, const MirrorIndex::Totals& totals);
 
-// Shows `visit` every wave that is not empty, nearest first. It runs on several threads at once,
+// Shows `visit` every layer that is not empty, nearest first. It runs on several threads at once,
 // but never for the same block.
-void flood(const MirrorIndex& index, Budget& budget, const std::function<void(const Wave&)>& visit);
+void search_backward(const MirrorIndex& index, Budget& budget,
+                     const std::function<void(const Layer&)>& visit);
 
 }  // namespace coinsolve::change

@@ -42,7 +42,7 @@ TablePlan MirrorTable::plan(const Grid& grid, const Counts& counts) {
   const int planes = grid.rows() > 7 ? 8 : 6;
   const std::string key = Puzzle{grid, counts, {}}.name();
   return {key, Pages::footprint(totals.entries) + totals.index_bytes + code_bytes,
-          flood_bytes(grid, totals) + planes * Pages::footprint(totals.words * sizeof(uint64_t)),
+          bfs_bytes(grid, totals) + planes * Pages::footprint(totals.words * sizeof(uint64_t)),
           2e4 + 3 * totals.entries + 100 * totals.words,
           [=](Budget& budget) { return std::make_shared<MirrorTable>(grid, counts, key, budget); }};
 }
@@ -76,23 +76,23 @@ void MirrorTable::index_codes(int bits, Budget& budget) {
   }
 }
 
-// Writing each wave into the bytes would sweep the whole table for every distance. Instead the
-// waves go into one plane of bits for each binary digit, and the bytes are written once.
+// Writing each layer into the bytes would sweep the whole table for every distance. Instead the
+// layers go into one plane of bits for each binary digit, and the bytes are written once.
 Pages MirrorTable::compute_payload(Budget& budget) const {
   budget.begin_stage("table " + key_, uint64_t(index_.totals().entries));
   std::array<Pages, 8> planes;
   for (Pages& plane : planes) plane = Pages(size_t(index_.totals().words) * sizeof(uint64_t));
   std::atomic<unsigned> deepest{0};
-  flood(index_, budget, [&](const Wave& wave) {
-    if (wave.distance > UINT8_MAX) throw LimitError("these boards are too deep for a table");
-    deepest.store(wave.distance, std::memory_order_relaxed);
-    const auto& family = index_.family(wave.block);
+  search_backward(index_, budget, [&](const Layer& layer) {
+    if (layer.distance > UINT8_MAX) throw LimitError("these boards are too deep for a table");
+    deepest.store(layer.distance, std::memory_order_relaxed);
+    const auto& family = index_.family(layer.block);
     const uint64_t stride = uint64_t{family.words} * index_.gaps();
-    const uint64_t begin = wave.block.offset * stride, end = wave.block.end() * stride;
-    for (unsigned digits = wave.distance; digits; digits &= digits - 1) {
+    const uint64_t begin = layer.block.offset * stride, end = layer.block.end() * stride;
+    for (unsigned digits = layer.distance; digits; digits &= digits - 1) {
       uint64_t* plane = planes[std::countr_zero(digits)].as<uint64_t>() + family.first_word;
-      dispatch(budget.fast(), [&, wave] {
-        for (uint64_t at = begin; at < end; ++at) plane[at] |= wave.fresh(at);
+      dispatch(budget.fast(), [&, layer] {
+        for (uint64_t at = begin; at < end; ++at) plane[at] |= layer.fresh(at);
       });
     }
   });

@@ -11,8 +11,8 @@ namespace {
 
 constexpr int kMostTries = 256;
 
-// Numbers the colours by falling count, then by first kind, so that equal paintings look equal.
-Painting canonical(const Counts& counts, Colouring colouring, int colours) {
+// Numbers the colours by falling count, then by first kind, so that equal abstractions look equal.
+Abstraction canonical(const Counts& counts, Colouring colouring, int colours) {
   std::vector<std::pair<int, int>> rank(colours);  // minus the count, the first kind
   for (int kind = int(counts.size()); kind-- > 0;) {
     auto& [minus_count, first] = rank[colouring[kind]];
@@ -21,24 +21,24 @@ Painting canonical(const Counts& counts, Colouring colouring, int colours) {
   }
   auto sorted = rank;
   std::sort(sorted.begin(), sorted.end());
-  Painting painting{};
+  Abstraction abstraction{};
   for (size_t kind = 0; kind < counts.size(); ++kind) {
     const auto place = std::find(sorted.begin(), sorted.end(), rank[colouring[kind]]);
-    painting.colouring[kind] = Kind(place - sorted.begin());
+    abstraction.colouring[kind] = Kind(place - sorted.begin());
   }
-  for (const auto& colour : sorted) painting.counts.push_back(-colour.first);
-  painting.orders = count_arrangements(painting.counts);
-  return painting;
+  for (const auto& colour : sorted) abstraction.counts.push_back(-colour.first);
+  abstraction.orders = count_arrangements(abstraction.counts);
+  return abstraction;
 }
 
 }  // namespace
 
-std::vector<Painting> paintings(const Counts& counts, int colours) {
+std::vector<Abstraction> abstractions(const Counts& counts, int colours) {
   const double ways = std::pow(colours, double(counts.size()));
   const bool sample = ways > kMostTries;
   Random random(0);
   std::set<Colouring> known;
-  std::vector<Painting> found;
+  std::vector<Abstraction> found;
   for (int attempt = 0; attempt < std::min<double>(ways, kMostTries); ++attempt) {
     // Samples leave more and more kinds in colour 0, so that there are tables of every size.
     const uint64_t spread = colours + attempt % 4 * counts.size() / 3;
@@ -47,9 +47,9 @@ std::vector<Painting> paintings(const Counts& counts, int colours) {
       const int colour = sample ? int(random.below(spread)) : digits % colours;
       colouring[kind] = Kind(colour < colours ? colour : 0);
     }
-    Painting painting = canonical(counts, colouring, colours);
-    if (painting.counts.back() > 0 && known.insert(painting.colouring).second) {
-      found.push_back(std::move(painting));
+    Abstraction abstraction = canonical(counts, colouring, colours);
+    if (abstraction.counts.back() > 0 && known.insert(abstraction.colouring).second) {
+      found.push_back(std::move(abstraction));
     }
   }
   std::stable_sort(found.begin(), found.end(),

@@ -7,14 +7,14 @@
 
 namespace coinsolve::change {
 
-struct Painting {
+struct Abstraction {
   Colouring colouring;
-  Counts counts;  // by colour, falling, so that paintings of equal sizes share a table
+  Counts counts;  // by colour, falling, so that abstractions of equal sizes share a table
   double orders;  // of the painted coins: more orders tell more boards apart
 };
 
-// Paintings that use all of `colours`, the most telling first: every one where there are few
+// Abstractions that use all of `colours`, the most telling first: every one where there are few
 // kinds, and otherwise a fixed sample.
-std::vector<Painting> paintings(const Counts& counts, int colours);
+std::vector<Abstraction> abstractions(const Counts& counts, int colours);
 
 }  // namespace coinsolve::change

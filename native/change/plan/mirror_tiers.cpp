@@ -27,29 +27,29 @@ std::unique_ptr<Searcher> make_searcher(const Puzzle& puzzle, const std::vector<
 
 class MirrorPlanner {
  public:
-  explicit MirrorPlanner(const Puzzle& puzzle) : puzzle_(puzzle), grouper_(puzzle) {
-    // A painting with a colour for each kind would be the full table.
+  explicit MirrorPlanner(const Puzzle& puzzle) : puzzle_(puzzle), partitioner_(puzzle) {
+    // An abstraction with a colour for each kind would be the full table.
     for (const size_t colours : {2, 3}) {
       if (colours < puzzle.counts.size() && MirrorTable::code_bits(puzzle.grid, colours)) {
-        (colours == 2 ? in_two_ : in_three_) = paintings(puzzle.counts, int(colours));
+        (colours == 2 ? in_two_ : in_three_) = abstractions(puzzle.counts, int(colours));
       }
     }
-    // Two kinds have no coarser painting, so the search is guided by the kinds as they are.
-    if (puzzle.counts.size() == 2) in_two_ = paintings(puzzle.counts, 2);
+    // Two kinds have no coarser abstraction, so the search is guided by the kinds as they are.
+    if (puzzle.counts.size() == 2) in_two_ = abstractions(puzzle.counts, 2);
   }
 
   // The strongest tier whose tables each cost at most `cap`. It has no plans if there is none.
   Tier within(double cap) {
     Tier tier{};
     auto chosen = affordable(in_three_, cap);
-    // A few paintings in three colours would leave some kinds never told apart.
+    // A few abstractions in three colours would leave some kinds never told apart.
     if (chosen.empty() || chosen.size() < std::min(in_three_.size(), kMostPatterns)) {
       chosen = affordable(in_two_, cap);
     }
     std::vector<size_t> places;
-    for (const Painting& painting : chosen) places.push_back(tier.use(plan(painting)));
+    for (const Abstraction& abstraction : chosen) places.push_back(tier.use(plan(abstraction)));
     const bool additive = puzzle_.counts.size() >= kKindsWorthAdding;
-    const auto groups = grouper_.plan(additive ? grouper_.divide(cap) : Grouping{}, tier);
+    const auto groups = partitioner_.plan(additive ? partitioner_.divide(cap) : Partition{}, tier);
     tier.node_cost = 20 + 6 * double(chosen.size()) + (additive ? 30 : 0);
 
     tier.make_searcher = [=, puzzle = puzzle_](const Tables& tables, bool fast) {
@@ -66,25 +66,25 @@ class MirrorPlanner {
   }
 
  private:
-  const TablePlan& plan(const Painting& painting) {
-    const auto [known, is_new] = plans_.try_emplace(painting.counts);
-    if (is_new) known->second = MirrorTable::plan(puzzle_.grid, painting.counts);
+  const TablePlan& plan(const Abstraction& abstraction) {
+    const auto [known, is_new] = plans_.try_emplace(abstraction.counts);
+    if (is_new) known->second = MirrorTable::plan(puzzle_.grid, abstraction.counts);
     return known->second;
   }
 
-  std::vector<Painting> affordable(const std::vector<Painting>& all, double cap) {
-    std::vector<Painting> chosen;
-    for (const Painting& painting : all) {
+  std::vector<Abstraction> affordable(const std::vector<Abstraction>& all, double cap) {
+    std::vector<Abstraction> chosen;
+    for (const Abstraction& abstraction : all) {
       if (chosen.size() == kMostPatterns) break;
-      const bool packs = painting.orders * puzzle_.grid.size() < UINT32_MAX;
-      if (packs && plan(painting).build_cost <= cap) chosen.push_back(painting);
+      const bool packs = abstraction.orders * puzzle_.grid.size() < UINT32_MAX;
+      if (packs && plan(abstraction).build_cost <= cap) chosen.push_back(abstraction);
     }
     return chosen;
   }
 
   const Puzzle& puzzle_;
-  Grouper grouper_;
-  std::vector<Painting> in_two_, in_three_;
+  Partitioner partitioner_;
+  std::vector<Abstraction> in_two_, in_three_;
   std::map<Counts, TablePlan> plans_;
 };
 

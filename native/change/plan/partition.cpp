@@ -12,29 +12,30 @@ int first_cell(const Board& board, Kind kind) {
 
 }  // namespace
 
-std::vector<Group> PlannedGroups::with(const Tables& tables) const {
+std::vector<Group> PlannedPartition::with(const Tables& tables) const {
   std::vector<Group> groups;
-  for (size_t g = 0; g < grouping.size(); ++g) {
-    groups.push_back({grouping[g], static_cast<const GroupTable*>(tables[places[g]].get())});
+  for (size_t g = 0; g < partition.size(); ++g) {
+    groups.push_back({partition[g], static_cast<const GroupTable*>(tables[places[g]].get())});
   }
   return groups;
 }
 
-Counts Grouper::counts_of(const std::vector<Kind>& kinds) const {
+Counts Partitioner::counts_of(const std::vector<Kind>& kinds) const {
   Counts counts;
   for (const Kind kind : kinds) counts.push_back(puzzle_.counts[kind]);
   return counts;
 }
 
-double Grouper::regions(const Counts& counts) {
+double Partitioner::regions(const Counts& counts) {
   const int coins = std::accumulate(counts.begin(), counts.end(), 0);
-  if (regions_[coins] == 0) regions_[coins] = GroupIndex::regions_per_placing(puzzle_.grid, coins);
+  if (regions_[coins] == 0)
+    regions_[coins] = GroupIndex::regions_per_combination(puzzle_.grid, coins);
   return regions_[coins];
 }
 
 // Coins hinder each other most when their targets are close, so groups grow as blocks that are
 // two rows deep, or two columns wide on a tall board.
-int Grouper::remoteness(Kind kind, Kind seed) const {
+int Partitioner::remoteness(Kind kind, Kind seed) const {
   if (!puzzle_.target) return 0;
   const Grid& grid = puzzle_.grid;
   const int a = first_cell(*puzzle_.target, kind), b = first_cell(*puzzle_.target, seed);
@@ -43,7 +44,7 @@ int Grouper::remoteness(Kind kind, Kind seed) const {
   return (across / 2 * kMaxCells + along) * 2 + across % 2;
 }
 
-Grouping Grouper::divide(double cap) {
+Partition Partitioner::divide(double cap) {
   const size_t all = puzzle_.counts.size();
   std::vector<Kind> left(all);
   std::iota(left.begin(), left.end(), Kind{0});
@@ -56,8 +57,8 @@ Grouping Grouper::divide(double cap) {
                      [&](Kind a, Kind b) { return from_gap(a) > from_gap(b); });
   }
 
-  Grouping grouping;
-  while (!left.empty() && grouping.size() < kMostGroups) {
+  Partition partition;
+  while (!left.empty() && partition.size() < kMostGroups) {
     const Kind seed = left.front();
     auto nearest = left;
     std::stable_sort(nearest.begin(), nearest.end(),
@@ -72,14 +73,14 @@ Grouping Grouper::divide(double cap) {
     }
     std::erase_if(left, [&](Kind k) { return k == seed || std::ranges::count(group, k); });
     std::sort(group.begin(), group.end());
-    if (!group.empty()) grouping.push_back(group);
+    if (!group.empty()) partition.push_back(group);
   }
-  return grouping;
+  return partition;
 }
 
-PlannedGroups Grouper::plan(Grouping grouping, Tier& tier) {
-  PlannedGroups planned{std::move(grouping), {}};
-  for (const auto& kinds : planned.grouping) {
+PlannedPartition Partitioner::plan(Partition partition, Tier& tier) {
+  PlannedPartition planned{std::move(partition), {}};
+  for (const auto& kinds : planned.partition) {
     Puzzle group{puzzle_.grid, counts_of(kinds), puzzle_.target};
     for (int cell = 0; group.target && cell < group.grid.size(); ++cell) {
       Kind& kind = group.target->kinds[cell];

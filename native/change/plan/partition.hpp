@@ -8,24 +8,24 @@
 
 namespace coinsolve::change {
 
-using Grouping = std::vector<std::vector<Kind>>;
+using Partition = std::vector<std::vector<Kind>>;
 
-// A grouping, with the place of each group's table among a tier's plans.
-struct PlannedGroups {
-  Grouping grouping;
+// A partition, with the place of each group's table among a tier's plans.
+struct PlannedPartition {
+  Partition partition;
   std::vector<size_t> places;
 
   std::vector<Group> with(const Tables& tables) const;
 };
 
-class Grouper {
+class Partitioner {
  public:
-  explicit Grouper(const Puzzle& puzzle) : puzzle_(puzzle) {}
+  explicit Partitioner(const Puzzle& puzzle) : puzzle_(puzzle) {}
 
   // Groups whose tables each cost at most `cap` to build. No group holds every kind. Left out
   // are kinds that are too large even alone, and those for which no group remains.
-  Grouping divide(double cap);
-  PlannedGroups plan(Grouping grouping, Tier& tier);
+  Partition divide(double cap);
+  PlannedPartition plan(Partition partition, Tier& tier);
 
  private:
   Counts counts_of(const std::vector<Kind>& kinds) const;

@@ -14,14 +14,14 @@ constexpr double kGroupNodeCost = 80;  // mostly cache misses
 
 uint32_t all_kinds(const Puzzle& puzzle) { return (uint32_t{1} << puzzle.counts.size()) - 1; }
 
-Tier additive_tier(const Puzzle& puzzle, Grouper& grouper, const Grouping& grouping) {
+Tier additive_tier(const Puzzle& puzzle, Partitioner& partitioner, const Partition& partition) {
   Tier tier{{}, kGroupNodeCost, {}};
-  const PlannedGroups planned = grouper.plan(grouping, tier);
+  const PlannedPartition planned = partitioner.plan(partition, tier);
   uint32_t ungrouped = all_kinds(puzzle);
-  for (const auto& group : grouping) {
+  for (const auto& group : partition) {
     for (const Kind kind : group) ungrouped &= ~(uint32_t{1} << kind);
   }
-  const bool exact = grouping.size() == 1 && ungrouped == 0;
+  const bool exact = partition.size() == 1 && ungrouped == 0;
   const auto symmetry = exact || ungrouped ? std::nullopt : Symmetry::find(puzzle);
 
   tier.make_searcher = [=](const Tables& tables, bool fast) {
@@ -45,12 +45,12 @@ std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory) {
   tiers.push_back({{}, 25, [=](const Tables&, bool fast) {
                      return make_ida(puzzle, Manhattan(puzzle, all_kinds(puzzle)), fast);
                    }});
-  Grouper grouper(puzzle);
-  Grouping last;
+  Partitioner partitioner(puzzle);
+  Partition last;
   for (double cap = kSmallestCap; cap < kLargestCap; cap *= kCapGrowth) {
-    const Grouping grouping = grouper.divide(cap);
-    if (grouping == std::exchange(last, grouping)) continue;
-    Tier tier = additive_tier(puzzle, grouper, grouping);
+    const Partition partition = partitioner.divide(cap);
+    if (partition == std::exchange(last, partition)) continue;
+    Tier tier = additive_tier(puzzle, partitioner, partition);
     if (tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
   }
   return tiers;
@@ -59,8 +59,8 @@ std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory) {
 Tier full_target_tier(const Puzzle& puzzle) {
   std::vector<Kind> kinds(puzzle.counts.size());
   std::iota(kinds.begin(), kinds.end(), Kind{0});
-  Grouper grouper(puzzle);
-  return additive_tier(puzzle, grouper, {kinds});
+  Partitioner partitioner(puzzle);
+  return additive_tier(puzzle, partitioner, {kinds});
 }
 
 }  // namespace coinsolve::change
