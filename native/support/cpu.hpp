@@ -7,11 +7,9 @@
 
 #if defined(__GNUC__)
 #define COINSOLVE_FLATTEN __attribute__((flatten))
-#define COINSOLVE_INLINE inline __attribute__((always_inline))
 #define COINSOLVE_NOINLINE __attribute__((noinline))
 #else
 #define COINSOLVE_FLATTEN
-#define COINSOLVE_INLINE inline
 #define COINSOLVE_NOINLINE
 #endif
 
