@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kMostItems = 512;
 
 struct Entry {
-  std::shared_ptr<void> item;
+  std::shared_ptr<Item> item;
   uint64_t bytes;
   uint64_t last_use;
 };
@@ -45,7 +45,7 @@ Cache& kept = *new Cache;
 
 }  // namespace
 
-std::shared_ptr<void> find(const std::string& key) {
+std::shared_ptr<Item> find_item(const std::string& key) {
   const std::lock_guard lock(kept.mutex);
   const auto found = kept.entries.find(key);
   if (found == kept.entries.end()) return nullptr;
@@ -58,7 +58,7 @@ bool holds(const std::string& key) {
   return kept.entries.contains(key);
 }
 
-void put(const std::string& key, std::shared_ptr<void> item, uint64_t bytes) {
+void put(const std::string& key, std::shared_ptr<Item> item, uint64_t bytes) {
   const std::lock_guard lock(kept.mutex);
   if (kept.entries.size() >= kMostItems) kept.drop_oldest();
   if (kept.entries.emplace(key, Entry{std::move(item), bytes, ++kept.uses}).second) {

@@ -5,12 +5,26 @@
 #include <memory>
 #include <string>
 
+#include "support/assert.hpp"
+
 namespace coinsolve::memory_cache {
 
-// A key names one type of item. An item that is dropped lives on for calls that still hold it.
-std::shared_ptr<void> find(const std::string& key);
+class Item {
+ public:
+  virtual ~Item() = default;
+};
+
+// Null if there is none. An item that is dropped lives on for calls that still hold it.
+std::shared_ptr<Item> find_item(const std::string& key);
+// A key names one type of item.
+template <class Type>
+std::shared_ptr<Type> find(const std::string& key) {
+  const auto item = find_item(key);
+  COINSOLVE_ASSERT(!item || dynamic_cast<Type*>(item.get()));
+  return std::static_pointer_cast<Type>(item);
+}
 bool holds(const std::string& key);
-void put(const std::string& key, std::shared_ptr<void> item, uint64_t bytes);
+void put(const std::string& key, std::shared_ptr<Item> item, uint64_t bytes);
 
 // Drops the least recently used items until `wanted` more bytes would fit within `limit`.
 void make_room(uint64_t wanted, uint64_t limit);

@@ -20,7 +20,7 @@ double fetch_cost(const TablePlan& plan, const Budget& budget) {
 }
 
 std::shared_ptr<Table> fetch(const TablePlan& plan, Budget& budget) {
-  if (auto kept = memory_cache::find(plan.key)) return std::static_pointer_cast<Table>(kept);
+  if (auto kept = memory_cache::find<Table>(plan.key)) return kept;
 
   memory_cache::make_room(uint64_t(plan.bytes + plan.scratch_bytes), budget.memory());
   budget.begin_stage("table " + plan.key, 0);

@@ -5,15 +5,14 @@
 #include <memory>
 #include <string>
 
+#include "cache/memory_cache.hpp"
 #include "support/budget.hpp"
 #include "support/pages.hpp"
 
 namespace coinsolve {
 
-class Table {
+class Table : public memory_cache::Item {
  public:
-  virtual ~Table() = default;
-
   // The payload is the part that is slow to compute, and so the part that is stored.
   virtual size_t payload_bytes() const = 0;
   virtual Pages compute_payload(Budget& budget) const = 0;

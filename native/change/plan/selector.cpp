@@ -11,7 +11,7 @@ std::shared_ptr<HeuristicSelector> HeuristicSelector::of(const Puzzle& puzzle, M
                                                          const Budget& budget) {
   const std::string key = "selector " + puzzle.name() + " " + std::to_string(int(method)) + " " +
                           std::to_string(budget.memory());
-  if (auto kept = memory_cache::find(key)) return std::static_pointer_cast<HeuristicSelector>(kept);
+  if (auto kept = memory_cache::find<HeuristicSelector>(key)) return kept;
   auto selector = std::make_shared<HeuristicSelector>(puzzle, method, budget);
   memory_cache::put(key, selector, 0);
   return selector;
@@ -62,7 +62,7 @@ size_t HeuristicSelector::upgrade(size_t from, double credit, const Budget& budg
 LoadedTier HeuristicSelector::load(size_t number, Budget& budget) const {
   const Tier& tier = tiers_[number];
   // Marking this tier's tables as just used makes the cache drop all others first.
-  for (const TablePlan& plan : tier.plans) memory_cache::find(plan.key);
+  for (const TablePlan& plan : tier.plans) memory_cache::find<Table>(plan.key);
   Tables tables;
   for (const TablePlan& plan : tier.plans) tables.push_back(fetch(plan, budget));
   memory_cache::make_room(0, budget.memory());

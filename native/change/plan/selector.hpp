@@ -19,7 +19,7 @@ struct LoadedTier {
   std::unique_ptr<Searcher> searcher;
 };
 
-class HeuristicSelector {
+class HeuristicSelector final : public memory_cache::Item {
  public:
   // Kept between calls, so that many small searches also pay for tables in the end.
   // Throws LimitError if the method is kTable and the table does not fit.
