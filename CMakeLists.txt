@@ -41,8 +41,7 @@ endif()
 file(GLOB binding_sources CONFIGURE_DEPENDS native/bindings/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 target_link_libraries(_core PRIVATE engine)
-# Parsing pybind11 once, not once a file, shortens the build.
-set_target_properties(_core PROPERTIES UNITY_BUILD ON)
+target_precompile_headers(_core PRIVATE <pybind11/numpy.h> <pybind11/stl.h>)
 target_compile_definitions(_core PRIVATE
   COINSOLVE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 

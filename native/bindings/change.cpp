@@ -3,7 +3,6 @@
 
 #include "bindings/host.hpp"
 #include "change/census.hpp"
-#include "change/probe.hpp"
 #include "change/shuffles.hpp"
 #include "change/solver.hpp"
 #include "support/errors.hpp"
@@ -64,14 +63,6 @@ auto prepare_tables(int rows, int cols, const Cells& cells, const std::optional<
   });
 }
 
-auto probe(int rows, int cols, const Cells& cells, const std::optional<Cells>& target,
-           double most_cost, const Call& call) {
-  const Grid grid(rows, cols);
-  return run(call, [&](Budget& budget) {
-    return probe_rungs(grid, one_board(cells, grid), goal(target, grid), most_cost, budget);
-  });
-}
-
 auto census(int rows, int cols, const Counts& counts, size_t most_hardest, const Call& call) {
   return run(call, [&](Budget& budget) {
     const Census found = take_census(Grid(rows, cols), counts, most_hardest, budget);
@@ -117,7 +108,6 @@ void bind_change(py::module_& module) {
       .def_property_readonly("nodes", [](const Answers& self) { return self.nodes.load(); });
   module.def("obstacle", &obstacle);
   module.def("prepare", &prepare_tables);
-  module.def("probe_rungs", &probe);
   module.def("census", &census);
   module.def("fill_shuffles", &fill);
 }

@@ -75,10 +75,7 @@ void bind_fight(py::module_& module) {
            py::arg("sweep") = true, py::arg("second_order") = false)
       .def("analyze", &solve_each_move)
       .def("coalitions", &solve_each_split)
-      .def("tabulate", &solve_each_position)
-      .def("count_lines", [](const Position& self, int plies, const Call& call) {
-        return run(call, [&](Budget& budget) { return count_lines(self, plies, budget); });
-      });
+      .def("tabulate", &solve_each_position);
 }
 
 }  // namespace coinsolve::bindings

@@ -45,6 +45,8 @@ auto run(const Call& call, const Work& work) {
 
 void bind_change(py::module_& module);
 void bind_fight(py::module_& module);
+void bind_testing_change(py::module_& module);
+void bind_testing_fight(py::module_& module);
 void bind_capi(py::module_& module);
 
 }  // namespace coinsolve::bindings

@@ -42,13 +42,22 @@ PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
   py::class_<Call>(module, "Limits", py::module_local()).def(py::init(&make_call));
   module.def("release", &memory_cache::clear);
-  module.def("bytes_kept", &memory_cache::bytes_kept);
   module.def("stored_files", &stored_files);
   module.attr("compiler") = COINSOLVE_COMPILER;
   module.attr("has_fast_instructions") = has_fast_instructions();
-  bind_change(module);
-  bind_fight(module);
   bind_capi(module);
+
+  auto change_module = module.def_submodule("change");
+  bind_change(change_module);
+  auto fight_module = module.def_submodule("fight");
+  bind_fight(fight_module);
+
+  auto testing = module.def_submodule("testing");
+  testing.def("bytes_kept", &memory_cache::bytes_kept);
+  auto testing_change = testing.def_submodule("change");
+  bind_testing_change(testing_change);
+  auto testing_fight = testing.def_submodule("fight");
+  bind_testing_fight(testing_fight);
 }
 
 }  // namespace coinsolve::bindings

@@ -25,7 +25,7 @@ with contextlib.suppress(ImportError):
 @functools.cache
 def load_numpy() -> None:
     """Load NumPy, and the engine's link to it."""
-    from coinsolve._core import Answers
+    from coinsolve._core.change import Answers
 
     with late_import:
         Answers(0, False).length_array()

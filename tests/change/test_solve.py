@@ -89,12 +89,12 @@ def test_every_lower_bound_holds_and_finds_the_same_solution(goal, is_target):
         expected = reference.change.solve(board, target=target)
         if expected.length:
             cells = target.cells if target else None
-            rungs = _core.probe_rungs(
+            tiers = _core.testing.change.probe_tiers(
                 goal.rows, goal.cols, board.cells, cells, 5e7, Call().limits()
             )
-            assert all(bound <= expected.length for bound, _ in rungs)
-            assert {moves for _, moves in rungs} == {expected.moves}
-            strengths.add(len(rungs))
+            assert all(bound <= expected.length for bound, _ in tiers)
+            assert {moves for _, moves in tiers} == {expected.moves}
+            strengths.add(len(tiers))
     assert min(strengths) > 1
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coinsolve import IllegalMoveError, InputError, fight
+from coinsolve import IllegalMoveError, InputError, _core, fight
 from coinsolve._engine import Call
 from coinsolve.fight import Move, Position
 from coinsolve.fight._solve import pack
@@ -25,13 +25,18 @@ def count_lines(position, plies):
 )
 def test_the_move_tree(players, counts):
     start = Position.start(players)
-    assert [pack(start).count_lines(plies, Call().limits()) for plies in range(1, 7)] == counts
+    assert [
+        _core.testing.fight.count_lines(pack(start), plies, Call().limits())
+        for plies in range(1, 7)
+    ] == counts
     assert [count_lines(start, plies) for plies in range(1, 5)] == counts[:4]
 
 
 @given(positions(st.integers(2, 6), 6))
 def test_the_engine_and_python_generate_the_same_moves(position):
-    assert pack(position).count_lines(2, Call().limits()) == count_lines(position, 2)
+    assert _core.testing.fight.count_lines(pack(position), 2, Call().limits()) == count_lines(
+        position, 2
+    )
     for value in (position, *position.legal_moves()):
         assert eval(repr(value)) == value
         assert hash(eval(repr(value))) == hash(value)

@@ -42,9 +42,9 @@ def test_look_ups_from_many_threads(coinloop):
 
 def test_it_shares_the_engine_and_its_tables(coinloop):
     coinloop.Solver().total_moves(change.shuffles(stop=1))
-    kept = _core.bytes_kept()
+    kept = _core.testing.bytes_kept()
     change.solve(SAMPLE, method="table")
-    assert _core.bytes_kept() == kept > 0
+    assert _core.testing.bytes_kept() == kept > 0
     coinsolve.release()
 
 

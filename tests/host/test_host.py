@@ -179,9 +179,9 @@ def test_defaults_respect_a_container(groups, files, tmp_path, monkeypatch):
 def test_kept_tables_are_bounded_and_can_be_released():
     for coins in ("4x1,4x5,4x10,2x25", "6x1,4x5,2x10,2x25", "6x1,4x5,3x10,1x25", "5x1,5x5,4x10"):
         change.solve_many(change.deal(100, coins, 3, 5, seed=1), method="ida", memory=8 << 20)
-        assert 0 < _core.bytes_kept() <= 8 << 20
+        assert 0 < _core.testing.bytes_kept() <= 8 << 20
     coinsolve.release()
-    assert _core.bytes_kept() == 0
+    assert _core.testing.bytes_kept() == 0
 
 
 def test_solving_one_board_loads_no_heavy_library():

@@ -52,7 +52,7 @@ class BatchRun:
             call.report(stage, steps, of)
 
         for each in self.stacks:
-            answers = _core.Answers(len(each.boards), self.with_moves)
+            answers = _core.change.Answers(len(each.boards), self.with_moves)
             try:
                 answers.solve_array(each.boards, goal, self.method, call.limits(report))
             finally:

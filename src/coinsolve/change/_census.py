@@ -32,7 +32,7 @@ def census(
             return summarize(total, {0: total}, first, 0, call.seconds())
 
         counts = Counter(setup.coins)
-        by_length, by_kind, nodes = _core.census(
+        by_length, by_kind, nodes = _core.change.census(
             setup.rows, setup.cols, list(counts.values()), MOST_HARDEST, call.limits()
         )
         values = list(counts)

@@ -89,7 +89,7 @@ def shuffles(
     end = setup.count() if stop is None else min(setup.count(), whole_number(stop, "stop", 0))
     boards = setup.empty_boards(max(0, end - start), "take a slice with start and stop")
     if len(boards):
-        _core.fill_shuffles(boards, setup.shuffle(start).cells, None, Call().limits())
+        _core.change.fill_shuffles(boards, setup.shuffle(start).cells, None, Call().limits())
     return boards
 
 
@@ -104,5 +104,5 @@ def deal(
         seed = int.from_bytes(os.urandom(8), "little")
     seed = whole_number(seed, "seed", 0, 2**64 - 1)
     boards = setup.empty_boards(whole_number(n, "n", 0), "deal fewer at a time")
-    _core.fill_shuffles(boards, [*setup.coins, 0], seed, Call().limits())
+    _core.change.fill_shuffles(boards, [*setup.coins, 0], seed, Call().limits())
     return boards

@@ -93,13 +93,15 @@ def prepare_tables(board: Board, target: Board | None, call: Call) -> list[tuple
 
     check_goal(board, target)
     goal = target.cells if target else None
-    return _core.prepare(board.rows, board.cols, board.cells, goal, call.limits())
+    return _core.change.prepare(board.rows, board.cols, board.cells, goal, call.limits())
 
 
 def why_unsolvable(board: Board, target: Board | None) -> str | None:
     from coinsolve import _core
 
-    obstacle = _core.obstacle(board.rows, board.cols, board.cells, target.cells if target else None)
+    obstacle = _core.change.obstacle(
+        board.rows, board.cols, board.cells, target.cells if target else None
+    )
     if obstacle != "odd counts":
         return _REASONS.get(obstacle)
     odd = sum(count % 2 for count in Counter(filter(None, board.cells)).values())
@@ -119,10 +121,10 @@ def _solvable(board: BoardLike, target: BoardLike | None) -> tuple[Board, Board 
 
 def _search(
     boards: list[Board], target: Board | None, method: str, call: Call, *, with_moves: bool = False
-) -> _core.Answers:
+) -> _core.change.Answers:
     from coinsolve import _core
 
-    answers = _core.Answers(len(boards), with_moves)
+    answers = _core.change.Answers(len(boards), with_moves)
     cells = [value for board in boards for value in board.cells]
     goal = target.cells if target else None
     try:

@@ -103,18 +103,18 @@ def tabulate(
         return Tabulation(*packed.tabulate(call.limits()), call.seconds())
 
 
-def pack(position: Position) -> _core.Position:
+def pack(position: Position) -> _core.fight.Position:
     from coinsolve import _core
 
     check_position(position)
-    return _core.Position(position.hands, position.table, position.turn, position.rule)
+    return _core.fight.Position(position.hands, position.table, position.turn, position.rule)
 
 
 def mask_of(team: Seats | None) -> int:
     return sum(1 << seat for seat in team or ())
 
 
-def _outcome(verdict: _core.Verdict, nodes: int, seconds: float) -> Outcome:
+def _outcome(verdict: _core.fight.Verdict, nodes: int, seconds: float) -> Outcome:
     mask, plies, move = verdict
     winners = tuple(seat for seat in range(MAX_PLAYERS) if mask >> seat & 1)
     return Outcome(winners, plies, Move(*move) if move else None, nodes, seconds)

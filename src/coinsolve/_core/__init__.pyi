@@ -1,0 +1,27 @@
+# The compiled module. Its submodule `testing` has no stub, as only tests call it.
+
+from collections.abc import Callable
+from pathlib import Path
+
+from coinsolve._core import change as change
+from coinsolve._core import fight as fight
+
+compiler: str
+has_fast_instructions: bool
+capi_1: object
+
+class Limits:
+    def __init__(
+        self,
+        seconds: float,
+        memory: int,
+        threads: int,
+        portable: bool,
+        cache: str | None,
+        cache_cap: int,
+        listener: Callable[[str, int, int], None] | None,
+        /,
+    ) -> None: ...
+
+def release() -> None: ...
+def stored_files(folder: str, /) -> list[tuple[Path, int]]: ...

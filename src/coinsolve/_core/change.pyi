@@ -1,0 +1,42 @@
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coinsolve._core import Limits
+
+Cells: TypeAlias = Sequence[int]
+
+class Answers:
+    def __init__(self, count: int, with_moves: bool, /) -> None: ...
+    def solve_list(
+        self,
+        rows: int,
+        cols: int,
+        cells: Cells,
+        target: Cells | None,
+        method: str,
+        limits: Limits,
+        /,
+    ) -> None: ...
+    def solve_array(
+        self, boards: NDArray[np.int32], target: Cells | None, method: str, limits: Limits, /
+    ) -> None: ...
+    def lengths(self) -> list[int]: ...
+    def length_array(self) -> NDArray[np.int16]: ...
+    def moves(self) -> list[str | None]: ...
+    def least_bound(self) -> int: ...
+    @property
+    def nodes(self) -> int: ...
+
+def obstacle(rows: int, cols: int, cells: Cells, target: Cells | None, /) -> str: ...
+def prepare(
+    rows: int, cols: int, cells: Cells, target: Cells | None, limits: Limits, /
+) -> list[tuple[str, int, bool]]: ...
+def census(
+    rows: int, cols: int, counts: Sequence[int], most_hardest: int, limits: Limits, /
+) -> tuple[list[int], list[list[int]], int]: ...
+def fill_shuffles(
+    boards: NDArray[np.int32], first: Cells, seed: int | None, limits: Limits, /
+) -> None: ...
