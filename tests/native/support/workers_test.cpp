@@ -1,0 +1,36 @@
+#include "support/workers.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "budgets.hpp"
+#include "support/assert.hpp"
+#include "support/errors.hpp"
+
+namespace coinsolve {
+
+TEST_CASE("these tests run on a checked build") {
+  CHECK_THROWS_AS([] { COINSOLVE_ASSERT(1 + 1 == 3); }(), std::logic_error);
+}
+
+TEST_CASE("slices cover a range once") {
+  Budget budget(test_limits(3));
+  std::vector<int> visits(1000);
+  for_slices(budget, 3, visits.size(), 7, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) ++visits[i];
+  });
+  CHECK(std::count(visits.begin(), visits.end(), 1) == 1000);
+}
+
+TEST_CASE("one worker's failure ends the others, and reaches the caller") {
+  Budget budget(test_limits(3));
+  const auto work = [&](int worker) {
+    if (worker == 1) throw InputError("bad");
+    for (;;) budget.poll();
+  };
+  CHECK_THROWS_AS(run_workers(budget, 3, work), InputError);
+}
+
+}  // namespace coinsolve
