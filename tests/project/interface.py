@@ -1,4 +1,4 @@
-"""Describes the installed public interface. `python -m tests.project.interface` prints it as JSON."""
+"""Describes the installed public interface. Run as a module, it prints that as JSON."""
 
 import contextlib
 import dataclasses
