@@ -1,11 +1,6 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from typing import Any
 
 from coinsolve._naming import public_in
-
-if TYPE_CHECKING:
-    from coinsolve.change import Batch
 
 
 @public_in("coinsolve")
@@ -32,12 +27,12 @@ class UnsolvableError(CoinsolveError):
 class SearchLimitError(CoinsolveError):
     """Time or memory ran out before the answer was proved.
 
-    For one board, no solution is shorter than `lower_bound`. For a batch, `partial` holds the
-    answers so far. Otherwise both are None.
+    For one board, no solution is shorter than `lower_bound`. For a batch, `partial` is a
+    `change.Batch` of the answers so far. Otherwise both are None.
     """
 
     def __init__(
-        self, message: str, *, lower_bound: int | None = None, partial: Batch | None = None
+        self, message: str, *, lower_bound: int | None = None, partial: Any = None
     ) -> None:
         super().__init__(message)
         self.lower_bound = lower_bound
