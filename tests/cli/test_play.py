@@ -3,14 +3,14 @@ import re
 import pytest
 
 from coinsolve import change
-from coinsolve.cli._opponent import advise, throws_away_a_win
+from coinsolve.cli.fight._opponent import advise, throws_away_a_win
 from coinsolve.fight import Move, Position
 
 
 @pytest.fixture(autouse=True)
 def patient_engine(monkeypatch):
     """What the engine proves must not depend on how busy the machine is."""
-    monkeypatch.setattr("coinsolve.cli._opponent._SECONDS_A_QUESTION", 60)
+    monkeypatch.setattr("coinsolve.cli.fight._opponent._SECONDS_A_QUESTION", 60)
 
 
 def test_a_perfect_match_with_slips(cli):
@@ -68,6 +68,6 @@ def test_engines_finish_a_game_and_say_how_sure_they_are(cli):
 
 
 def test_a_game_too_large_to_prove_gets_a_legal_guess(monkeypatch):
-    monkeypatch.setattr("coinsolve.cli._opponent._SECONDS_A_QUESTION", 0)
+    monkeypatch.setattr("coinsolve.cli.fight._opponent._SECONDS_A_QUESTION", 0)
     advice = advise(Position(["20x1,20x25"] * 3, "9x1,9x5"))
     assert (advice.move, advice.basis) == (Move(25, "9x1,3x5"), "a best guess, not proved")

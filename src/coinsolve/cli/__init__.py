@@ -45,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: Sequence[str] | None) -> int:
     flags = make_parser().parse_args(arguments)
     # Each command loads only its own module, which keeps start-up short.
-    module, function = flags.handler.split(".")
+    module, function = flags.handler.rsplit(".", 1)
     return int(getattr(importlib.import_module(f"coinsolve.cli.{module}"), function)(flags))
 
 

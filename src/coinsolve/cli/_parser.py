@@ -63,18 +63,20 @@ def _topic(topics: Any, topic: str, summary: str, example: str) -> Callable[...,
 def _add_change(command: Callable[..., _Parser]) -> None:
     on_board = (_board, _goal, _search)
     solve = command(
-        "solve", "_change.solve", "find a shortest solution", f"{_SAMPLE} --steps", *on_board
+        "solve", "change._board.solve", "find a shortest solution", f"{_SAMPLE} --steps", *on_board
     )
     solve.add_argument("--method", choices=METHODS, default="auto", help="default: the cheaper")
     solve.add_argument("--steps", action="store_true", help="show the board after each move")
     solve.add_argument("--svg", metavar="FILE", help="save the solution as an animation")
 
     example = '"1 5 10 / 25 25 10 / 1 5 X" F'
-    verify = command("verify", "_change.verify", "check a solution", example, *on_board)
+    verify = command("verify", "change._board.verify", "check a solution", example, *on_board)
     verify.add_argument("moves", metavar="MOVES", help="letters, as in KJF")
 
     example = f"echo {_SAMPLE} | coinsolve change batch -"
-    batch = command("batch", "_batch.batch", "solve a file of boards", example, _goal, _search)
+    batch = command(
+        "batch", "change._batch.batch", "solve a file of boards", example, _goal, _search
+    )
     batch.add_argument("file", metavar="FILE", help="the boards, or - for standard input")
     batch.add_argument(
         "--layout",
@@ -85,17 +87,17 @@ def _add_change(command: Callable[..., _Parser]) -> None:
     batch.add_argument("--output", metavar="FILE", help="write the results here")
 
     summary = "build and store the strongest tables that fit the memory"
-    command("prepare", "_change.prepare", summary, _SAMPLE, *on_board)
+    command("prepare", "change._board.prepare", summary, _SAMPLE, *on_board)
 
     example = "--coins 4x1,2x5,2x10 --rows 3 --cols 3"
-    census = command("census", "_census.census", "solve every shuffle", example, _search)
+    census = command("census", "change._census.census", "solve every shuffle", example, _search)
     census.add_argument("--coins", default=_shuffles.USUAL_COINS, help="default: %(default)s")
     census.add_argument("--rows", type=int, default=3, help="default: %(default)s")
     census.add_argument("--cols", type=int, default=4, help="default: %(default)s")
     census.add_argument("--output", metavar="FILE", help="write each shuffle's solution as CSV")
     census.add_argument("--plot", metavar="FILE", help="draw the lengths and the match totals")
 
-    command("play", "_play_change.play", "play a match of seven games", "--seed 1", _seed)
+    command("play", "change._play.play", "play a match of seven games", "--seed 1", _seed)
 
 
 def _add_fight(command: Callable[..., _Parser]) -> None:
@@ -104,14 +106,20 @@ def _add_fight(command: Callable[..., _Parser]) -> None:
         ("solve", "find who wins, and how", "--players 3 --team 0,2"),
         ("analyze", "rank every legal move", "--hand 1,1,10 --hand 1,5 --table 1,1,5"),
     ):
-        parser = command(name, f"_fight.{name}", summary, example, *on_position)
+        parser = command(name, f"fight._position.{name}", summary, example, *on_position)
         parser.add_argument("--team", metavar="SEATS", help="seats that play together, as in 0,2")
         parser.add_argument("--winner-only", action="store_true", help="leave out the plies")
     summary = "find the winner of every split into two teams"
-    command("coalitions", "_fight.coalitions", summary, "--players 4 --coins 2x1,1x5", *on_position)
+    command(
+        "coalitions",
+        "fight._position.coalitions",
+        summary,
+        "--players 4 --coins 2x1,1x5",
+        *on_position,
+    )
 
     summary = "play against the engine or other people"
-    play = command("play", "_play_fight.play", summary, "--players 3 --seed 1", _new_game, _seed)
+    play = command("play", "fight._play.play", summary, "--players 3 --seed 1", _new_game, _seed)
     play.add_argument(
         "--seat",
         action="append",

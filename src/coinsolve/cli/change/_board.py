@@ -8,8 +8,8 @@ from coinsolve.change import Board
 from coinsolve.change._board import as_target, check_goal, is_goal
 from coinsolve.change._notation import parse_moves
 from coinsolve.change._solve import prepare_tables
-from coinsolve.cli._grids import print_grids
 from coinsolve.cli._output import Status, count_of, describe_size, print_json, search_limits
+from coinsolve.cli.change._grids import print_grids
 
 
 def solve(flags: Namespace) -> Status:

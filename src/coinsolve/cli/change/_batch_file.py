@@ -8,9 +8,9 @@ from coinsolve._errors import InputError
 from coinsolve.change import Board
 from coinsolve.change._board import check_goal
 from coinsolve.change._notation import MAX_CELLS, TOO_MANY_CELLS, USUAL_ROWS
-from coinsolve.cli._cells import cells_within, has_gap, used_columns, without_decimal_commas
-from coinsolve.cli._layout import tell_layout
-from coinsolve.cli._records import Record, peek, read_sheet
+from coinsolve.cli.change._cells import cells_within, has_gap, used_columns, without_decimal_commas
+from coinsolve.cli.change._layout import tell_layout
+from coinsolve.cli.change._records import Record, peek, read_sheet
 
 
 class Entry(NamedTuple):

@@ -14,10 +14,10 @@ from coinsolve.change import Board
 from coinsolve.change._batch_run import BatchRun
 from coinsolve.change._board import BoardLike, as_target
 from coinsolve.change._results import UNFINISHED
-from coinsolve.cli._batch_file import BatchFile, Entry
 from coinsolve.cli._output import Status, search_limits
-from coinsolve.cli._results_file import ResultWriter, open_output, partial_name
-from coinsolve.cli._text_file import read_lines
+from coinsolve.cli.change._batch_file import BatchFile, Entry
+from coinsolve.cli.change._results_file import ResultWriter, open_output, partial_name
+from coinsolve.cli.change._text_file import read_lines
 
 _CHUNK_BOARDS = 4096
 _CHUNK_CHARACTERS = 1 << 22

@@ -23,7 +23,7 @@ _SLICE = 1 << 15
 
 def census(flags: Namespace) -> Status:
     if flags.plot:
-        from coinsolve.cli import _plot
+        from coinsolve.cli.change import _plot
 
         _plot.check_can_save(flags.plot)
     with search_limits(flags) as limits:
@@ -41,8 +41,8 @@ def census(flags: Namespace) -> Status:
 
 
 def _write_solutions(flags: Namespace, shuffles: int, call: Call) -> None:
-    from coinsolve.cli._batch import Chunk, solve_chunks
-    from coinsolve.cli._results_file import ResultWriter, open_output
+    from coinsolve.cli.change._batch import Chunk, solve_chunks
+    from coinsolve.cli.change._results_file import ResultWriter, open_output
 
     def chunks() -> Iterator[Chunk]:
         for start in range(0, shuffles, _SLICE):

@@ -7,10 +7,10 @@ from argparse import Namespace
 
 from coinsolve import InputError
 from coinsolve._checks import whole_number
-from coinsolve.cli._fight import new_game, parse_seats, print_position
-from coinsolve.cli._opponent import advise, throws_away_a_win
 from coinsolve.cli._output import Status
 from coinsolve.cli._prompt import Quit, ask
+from coinsolve.cli.fight._opponent import advise, throws_away_a_win
+from coinsolve.cli.fight._position import new_game, parse_seats, print_position
 from coinsolve.fight import Move, Position
 
 _HELP = (

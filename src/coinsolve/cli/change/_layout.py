@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from coinsolve._errors import InputError
 from coinsolve.change._notation import MAX_CELLS
-from coinsolve.cli._cells import cells_within, has_gap, used_columns, words
-from coinsolve.cli._records import Record, Sheet, board_columns
+from coinsolve.cli.change._cells import cells_within, has_gap, used_columns, words
+from coinsolve.cli.change._records import Record, Sheet, board_columns
 
 _CELL_NAME = re.compile(r"[a-z]|[a-z _]*[0-9]{1,3}([ _]?c[0-9]{1,3})?")
 

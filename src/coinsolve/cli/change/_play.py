@@ -6,9 +6,9 @@ from coinsolve import InputError, change
 from coinsolve.change import Board
 from coinsolve.change._notation import parse_moves
 from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES
-from coinsolve.cli._grids import print_grids
 from coinsolve.cli._output import Status, count_of, print_table
 from coinsolve.cli._prompt import Quit, ask
+from coinsolve.cli.change._grids import print_grids
 
 _HELP = (
     "Make the top row equal the bottom row. Type the letter of a coin beside the gap\n"

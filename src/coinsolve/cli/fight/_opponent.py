@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import dataclass
 
 from coinsolve import InputError, SearchLimitError, fight
-from coinsolve.cli._fight import describe
+from coinsolve.cli.fight._position import describe
 from coinsolve.fight import Move, Outcome, Position
 
 _SECONDS_A_QUESTION = 0.9
