@@ -1,15 +1,18 @@
-"""The `coinsolve` command. Its interface is the command line; nothing here is for import."""
+"""The `coinsolve` command. Its interface is the command line; nothing here is for import.
+
+Every command's module loads at the start, so each imports what is slow only where it is used.
+"""
 
 import contextlib
-import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
 
-from coinsolve import InputError, SearchLimitError
+from coinsolve import InputError, SearchLimitError, __version__
+from coinsolve.cli import _cache, change, fight
+from coinsolve.cli._commands import Parser
 from coinsolve.cli._output import Status
-from coinsolve.cli._parser import make_parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -43,10 +46,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str] | None) -> int:
-    flags = make_parser().parse_args(arguments)
-    # Each command loads only its own module, which keeps start-up short.
-    module, function = flags.handler.rsplit(".", 1)
-    return int(getattr(importlib.import_module(f"coinsolve.cli.{module}"), function)(flags))
+    summary = "Solve the coin games Change Change and FIGHT! exactly."
+    parser = Parser("coinsolve", summary, "coinsolve change census")
+    parser.add_argument("--version", action="version", version=f"coinsolve {__version__}")
+    topics = parser.add_subparsers(required=True, metavar="TOPIC")
+    for module in (change, fight, _cache):
+        module.add_topic(topics)
+    flags = parser.parse_args(arguments)
+    return int(flags.handler(flags))
 
 
 def _fail(error: BaseException, message: str, status: Status) -> int:

@@ -1,10 +1,22 @@
 """The commands on the folder of stored tables."""
 
-from argparse import Namespace
-from pathlib import Path
+from __future__ import annotations
 
-from coinsolve import _core, _machine
+from argparse import Namespace
+from typing import TYPE_CHECKING, Any
+
+from coinsolve import _machine
+from coinsolve.cli._commands import Topic, json_flag
 from coinsolve.cli._output import Status, count_of, describe_size, print_json
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+
+def add_topic(topics: Any) -> None:
+    topic = Topic(topics, "cache", "manage the tables stored on disk", "info")
+    topic.add("info", info, "list the stored tables", "", json_flag)
+    topic.add("clear", clear, "delete the stored tables, and no other file", "", json_flag)
 
 
 def info(flags: Namespace) -> Status:
@@ -33,5 +45,7 @@ def clear(flags: Namespace) -> Status:
 
 
 def _stored() -> tuple[str | None, list[tuple[Path, int]]]:
+    from coinsolve import _core
+
     folder = _machine.cache_folder()
     return folder, _core.stored_files(folder) if folder else []

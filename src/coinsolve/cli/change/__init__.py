@@ -1,1 +1,13 @@
 """The commands of Change Change."""
+
+from typing import Any
+
+from coinsolve.cli._commands import Topic
+from coinsolve.cli.change import _batch, _board, _census, _play
+from coinsolve.cli.change._flags import SAMPLE
+
+
+def add_topic(topics: Any) -> None:
+    topic = Topic(topics, "change", "slide coins until the board mirrors", f"solve {SAMPLE}")
+    for module in (_board, _batch, _census, _play):
+        module.add_commands(topic)

@@ -1,103 +1,26 @@
-"""Solves a stream of boards a chunk at a time, so that memory does not grow with the file."""
+"""The command that solves a file of boards."""
 
-import contextlib
-import os
-import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import BinaryIO
 
-from coinsolve import InputError
-from coinsolve._engine import Call
-from coinsolve.change import Board
-from coinsolve.change._batch_run import BatchRun
-from coinsolve.change._board import BoardLike, as_target
-from coinsolve.change._results import UNFINISHED
-from coinsolve.cli._output import Status, search_limits
-from coinsolve.cli.change._batch_file import BatchFile, Entry
-from coinsolve.cli.change._results_file import ResultWriter, open_output, partial_name
-from coinsolve.cli.change._text_file import read_lines
-
-_CHUNK_BOARDS = 4096
-_CHUNK_CHARACTERS = 1 << 22
+from coinsolve.cli._commands import Topic, search_flags
+from coinsolve.cli._output import Status
+from coinsolve.cli.change._flags import SAMPLE, goal_flags
 
 
-@dataclass(frozen=True)
-class Chunk:
-    boards: Iterable[BoardLike]
-    grids: Sequence[Sequence[Sequence[int]]]
-    extras: Sequence[Sequence[str]]
-    expected: int  # boards in the whole stream, or 0 if there is no telling
+def add_commands(topic: Topic) -> None:
+    example = f"echo {SAMPLE} | coinsolve change batch -"
+    parser = topic.add("batch", batch, "solve a file of boards", example, goal_flags, search_flags)
+    parser.add_argument("file", metavar="FILE", help="the boards, or - for standard input")
+    parser.add_argument(
+        "--layout",
+        choices=("lines", "cells", "column", "grids"),
+        help="a board a line, a cell a column, a column named board, or grids parted by blank "
+        "lines (default: tell from the file)",
+    )
+    parser.add_argument("--output", metavar="FILE", help="write the results here")
 
 
 def batch(flags: Namespace) -> Status:
-    target = as_target(flags.target, flags.rows, flags.cols)
-    with _open_input(flags) as stream, search_limits(flags) as limits:
-        call = Call(**limits)
-        source = BatchFile(read_lines(stream), flags.layout, flags.rows, flags.cols, target)
-        for number in source.title_lines:
-            print(f"coinsolve: line {number} is no board, and was read as a title", file=sys.stderr)
-        with open_output(flags.output) as file:
-            writer = ResultWriter(file, source.extra_columns, target, as_json=flags.json)
-            solve_chunks(_chunks(source.entries(), stream), target, writer, call)
-    return Status.DONE
+    from coinsolve.cli.change import _chunks
 
-
-def solve_chunks(
-    chunks: Iterable[Chunk], target: Board | None, writer: ResultWriter, call: Call
-) -> None:
-    done = 0
-    for chunk in chunks:
-        run = BatchRun.of(chunk.boards, target, "auto", moves=True, call=call)
-        try:
-            run.solve(call, done, chunk.expected)
-        finally:
-            result = run.batch(call)
-            rows = zip(
-                chunk.grids, result.lengths.tolist(), result.moves or (), chunk.extras, strict=True
-            )
-            for grid, length, moves, extras in rows:
-                if length != UNFINISHED:
-                    writer.write(grid, length, moves, extras)
-            writer.flush()
-        done += run.size
-
-
-def _open_input(flags: Namespace) -> contextlib.AbstractContextManager[BinaryIO]:
-    if flags.file == "-":
-        return contextlib.nullcontext(sys.stdin.buffer)
-    partial = partial_name(flags.output) if flags.output else ""
-    if os.path.exists(partial) and os.path.samefile(partial, flags.file):
-        raise InputError(f"writing {flags.output} would overwrite the input; rename one of them")
-    return open(flags.file, "rb")
-
-
-def _chunks(entries: Iterator[Entry], stream: BinaryIO) -> Iterator[Chunk]:
-    pending: list[Entry] = []
-    count = characters = 0
-
-    def chunk() -> Chunk:
-        boards = [entry.board for entry in pending]
-        extras = [entry.extras for entry in pending]
-        return Chunk(boards, [board.grid for board in boards], extras, _expected(count, stream))
-
-    try:
-        for entry in entries:
-            count += 1
-            pending.append(entry)
-            characters += sum(map(len, entry.extras)) + 8 * len(entry.extras)
-            if len(pending) == _CHUNK_BOARDS or characters >= _CHUNK_CHARACTERS:
-                yield chunk()
-                pending, characters = [], 0
-    except InputError:
-        yield chunk()  # the boards before a bad line still get their answers
-        raise
-    yield chunk()
-
-
-def _expected(count: int, stream: BinaryIO) -> int:
-    try:
-        return count * os.fstat(stream.fileno()).st_size // max(1, stream.tell())
-    except OSError:
-        return 0
+    return _chunks.batch(flags)

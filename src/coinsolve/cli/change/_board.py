@@ -8,8 +8,27 @@ from coinsolve.change import Board
 from coinsolve.change._board import as_target, check_goal, is_goal
 from coinsolve.change._notation import parse_moves
 from coinsolve.change._solve import prepare_tables
+from coinsolve.cli._commands import Topic, search_flags
 from coinsolve.cli._output import Status, count_of, describe_size, print_json, search_limits
+from coinsolve.cli.change._flags import SAMPLE, board_argument, goal_flags
 from coinsolve.cli.change._grids import print_grids
+
+
+def add_commands(topic: Topic) -> None:
+    on_board = (board_argument, goal_flags, search_flags)
+    parser = topic.add("solve", solve, "find a shortest solution", f"{SAMPLE} --steps", *on_board)
+    parser.add_argument(
+        "--method", choices=("auto", "ida", "table"), default="auto", help="default: the cheaper"
+    )
+    parser.add_argument("--steps", action="store_true", help="show the board after each move")
+    parser.add_argument("--svg", metavar="FILE", help="save the solution as an animation")
+
+    example = '"1 5 10 / 25 25 10 / 1 5 X" F'
+    parser = topic.add("verify", verify, "check a solution", example, *on_board)
+    parser.add_argument("moves", metavar="MOVES", help="letters, as in KJF")
+
+    summary = "build and store the strongest tables that fit the memory"
+    topic.add("prepare", prepare, summary, SAMPLE, *on_board)
 
 
 def solve(flags: Namespace) -> Status:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from coinsolve import change
 from coinsolve._engine import Call
 from coinsolve.change import Census
-from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES
+from coinsolve.cli._commands import Topic, default_of, search_flags
 from coinsolve.cli._output import (
     Status,
     count_of,
@@ -16,9 +16,20 @@ from coinsolve.cli._output import (
     public_fields,
     search_limits,
 )
+from coinsolve.cli.change._flags import MATCH_BUDGET, MATCH_GAMES
 
 _BAR_WIDTH = 40
 _SLICE = 1 << 15
+
+
+def add_commands(topic: Topic) -> None:
+    example = "--coins 4x1,2x5,2x10 --rows 3 --cols 3"
+    parser = topic.add("census", census, "solve every shuffle", example, search_flags)
+    for name, kind in (("coins", str), ("rows", int), ("cols", int)):
+        default = default_of(change.census, name)
+        parser.add_argument(f"--{name}", type=kind, default=default, help="default: %(default)s")
+    parser.add_argument("--output", metavar="FILE", help="write each shuffle's solution as CSV")
+    parser.add_argument("--plot", metavar="FILE", help="draw the lengths and the match totals")
 
 
 def census(flags: Namespace) -> Status:
@@ -41,7 +52,7 @@ def census(flags: Namespace) -> Status:
 
 
 def _write_solutions(flags: Namespace, shuffles: int, call: Call) -> None:
-    from coinsolve.cli.change._batch import Chunk, solve_chunks
+    from coinsolve.cli.change._chunks import Chunk, solve_chunks
     from coinsolve.cli.change._results_file import ResultWriter, open_output
 
     def chunks() -> Iterator[Chunk]:

@@ -5,15 +5,20 @@ from argparse import Namespace
 from coinsolve import InputError, change
 from coinsolve.change import Board
 from coinsolve.change._notation import parse_moves
-from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES
+from coinsolve.cli._commands import Topic, seed_flag
 from coinsolve.cli._output import Status, count_of, print_table
 from coinsolve.cli._prompt import Quit, ask
+from coinsolve.cli.change._flags import MATCH_BUDGET, MATCH_GAMES
 from coinsolve.cli.change._grids import print_grids
 
 _HELP = (
     "Make the top row equal the bottom row. Type the letter of a coin beside the gap\n"
     "to slide it, or several letters at once. You can also type hint, undo or quit."
 )
+
+
+def add_commands(topic: Topic) -> None:
+    topic.add("play", play, "play a match of seven games", "--seed 1", seed_flag)
 
 
 def play(flags: Namespace) -> Status:

@@ -1,16 +1,16 @@
 """A game of FIGHT between people and the engine."""
 
 import dataclasses
-import random
 import re
 from argparse import Namespace
 
 from coinsolve import InputError
 from coinsolve._checks import whole_number
+from coinsolve.cli._commands import Topic, seed_flag
 from coinsolve.cli._output import Status
 from coinsolve.cli._prompt import Quit, ask
 from coinsolve.cli.fight._opponent import advise, throws_away_a_win
-from coinsolve.cli.fight._position import new_game, parse_seats, print_position
+from coinsolve.cli.fight._position import new_game, new_game_flags, parse_seats, print_position
 from coinsolve.fight import Move, Position
 
 _HELP = (
@@ -24,7 +24,19 @@ _CHANGE = {
 }
 
 
+def add_commands(topic: Topic) -> None:
+    summary = "play against the engine or other people"
+    parser = topic.add("play", play, summary, "--players 3 --seed 1", new_game_flags, seed_flag)
+    parser.add_argument(
+        "--seat",
+        action="append",
+        help="a seat that a person plays; repeat it for more people, or say none (default: 0)",
+    )
+
+
 def play(flags: Namespace) -> Status:
+    import random
+
     start = new_game(flags)
     seats = len(start.hands)
     named = [text for text in flags.seat or ["0"] if text.lower() != "none"]

@@ -7,6 +7,7 @@ from argparse import Namespace
 from coinsolve import InputError, fight
 from coinsolve._checks import show
 from coinsolve._coins import describe_coins
+from coinsolve.cli._commands import Parser, Topic, search_flags
 from coinsolve.cli._output import (
     Status,
     count_of,
@@ -16,7 +17,36 @@ from coinsolve.cli._output import (
     search_limits,
 )
 from coinsolve.fight import Outcome, Position
-from coinsolve.fight._position import USUAL_COINS
+from coinsolve.fight._position import RULES, USUAL_COINS
+
+
+def add_commands(topic: Topic) -> None:
+    on_position = (new_game_flags, _position_flags, search_flags)
+    example = "--players 3 --team 0,2"
+    topic.add("solve", solve, "find who wins, and how", example, *on_position, _question_flags)
+    example = "--hand 1,1,10 --hand 1,5 --table 1,1,5"
+    topic.add("analyze", analyze, "rank every legal move", example, *on_position, _question_flags)
+    summary = "find the winner of every split into two teams"
+    topic.add("coalitions", coalitions, summary, "--players 4 --coins 2x1,1x5", *on_position)
+
+
+def new_game_flags(parser: Parser) -> None:
+    parser.add_argument("--players", type=int, metavar="N", help="2 to 6 (default: 2)")
+    parser.add_argument("--coins", help=f"each player's coins (default: {USUAL_COINS})")
+    parser.add_argument("--rule", choices=RULES, default="standard", help="for change")
+
+
+def _position_flags(parser: Parser) -> None:
+    parser.add_argument(
+        "--hand", action="append", metavar="COINS", help="one seat's coins; give it for each seat"
+    )
+    parser.add_argument("--table", default="", metavar="COINS", help="the coins on the table")
+    parser.add_argument("--turn", type=int, default=0, metavar="SEAT", help="default: 0")
+
+
+def _question_flags(parser: Parser) -> None:
+    parser.add_argument("--team", metavar="SEATS", help="seats that play together, as in 0,2")
+    parser.add_argument("--winner-only", action="store_true", help="leave out the plies")
 
 
 def solve(flags: Namespace) -> Status:

@@ -1,0 +1,86 @@
+"""How a command is declared, and the flags that both games share."""
+
+import argparse
+import inspect
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from coinsolve import InputError
+from coinsolve._machine import parse_size
+from coinsolve.cli._output import Status
+
+Handler = Callable[[argparse.Namespace], Status]
+
+
+class Parser(argparse.ArgumentParser):
+    """Its help ends in an example, and its errors take one line."""
+
+    def __init__(self, prog: str, summary: str, example: str, **keywords: Any) -> None:
+        super().__init__(
+            prog,
+            description=summary,
+            epilog=f"example:\n  {example.strip()}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+            **keywords,
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+class Topic:
+    """The commands under one word, such as `fight`. An example is what follows the name."""
+
+    def __init__(self, topics: Any, name: str, summary: str, example: str) -> None:
+        self._prefix = f"coinsolve {name}"
+        example = f"{self._prefix} {example}"
+        page = topics.add_parser(name, help=summary, summary=summary, example=example)
+        self._commands = page.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(
+        self,
+        name: str,
+        handler: Handler,
+        summary: str,
+        example: str,
+        *flag_groups: Callable[[Parser], None],
+    ) -> Parser:
+        """An example with a pipe in it is a whole command line."""
+        if "|" not in example:
+            example = f"{self._prefix} {name} {example}"
+        parser: Parser = self._commands.add_parser(
+            name, help=summary, summary=summary, example=example
+        )
+        parser.set_defaults(handler=handler)
+        for add_flags in flag_groups:
+            add_flags(parser)
+        return parser
+
+
+def default_of(function: Callable[..., object], parameter: str) -> Any:
+    """Lets a flag share its default with the Python function behind it."""
+    return inspect.signature(function).parameters[parameter].default
+
+
+def seed_flag(parser: Parser) -> None:
+    parser.add_argument("--seed", type=int, metavar="N", help="repeat the same random start")
+
+
+def json_flag(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def search_flags(parser: Parser) -> None:
+    json_flag(parser)
+    limits = parser.add_argument_group("limits")
+    limits.add_argument("--timeout", type=float, metavar="SECONDS", help="give up after this long")
+    limits.add_argument("--memory", type=_size, metavar="SIZE", help="for tables, as in 512M")
+    limits.add_argument("--threads", type=int, metavar="N", help="default: all cores")
+
+
+def _size(text: str) -> int:
+    try:
+        return parse_size(text, "it")
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
