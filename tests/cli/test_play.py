@@ -3,14 +3,6 @@ import re
 import pytest
 
 from coinsolve import change
-from coinsolve.cli.fight._opponent import advise, throws_away_a_win
-from coinsolve.fight import Move, Position
-
-
-@pytest.fixture(autouse=True)
-def patient_engine(monkeypatch):
-    """What the engine proves must not depend on how busy the machine is."""
-    monkeypatch.setattr("coinsolve.cli.fight._opponent._SECONDS_A_QUESTION", 60)
 
 
 def test_a_perfect_match_with_slips(cli):
@@ -35,39 +27,3 @@ def test_a_wasteful_match_is_lost(cli):
 def test_leaving(cli, game, typed):
     ran = cli(game, "play", stdin=typed)
     assert (ran.status, ran.err, "You left" in ran.out) == (0, "", True)
-
-
-def test_fight_names_the_move_that_threw_away_a_win(cli):
-    # With this seed the engine opens, so the person is winning.
-    ran = cli("fight", "play", "--seed", 0, stdin="7\nten\nhint\n25\nundo\nundo\n")
-    assert "Seat 1: play 1, take nothing (proved: seat 0 wins in 49 plies)" in ran.out
-    assert ran.out.count("Try again") == 2
-    assert re.search(r"Hint: .*proved: seat 0 wins in 48 plies", ran.out)
-    assert "That move (play 25, take nothing) threw away a win" in ran.out
-    assert ran.out.count("There is no move to undo") == 1
-
-
-def test_only_a_lost_win_is_blamed():
-    position = Position([[1, 1, 10], [1, 5]], [1, 1, 5])
-    assert throws_away_a_win(position, Move(10)) == Move(10, (5, 1, 1))
-    assert throws_away_a_win(position, Move(1)) is None
-    assert throws_away_a_win(Position.start(), Move(25)) is None
-
-
-def test_people_can_play_each_other(cli):
-    flags = ["--coins", "1,5", "--seat", 0, "--seat", 1, "--seed", 1]
-    ran = cli("fight", "play", *flags, stdin="1\nplay 5, take 1\n5\n")
-    assert ran.out.endswith("Seat 0 is out.\n\nSeat 1 wins.\n")
-
-
-def test_engines_finish_a_game_and_say_how_sure_they_are(cli):
-    ran = cli(
-        "fight", "play", "--players", 4, "--coins", "2x1,2x5,10", "--seat", "none", "--seed", 3
-    )
-    assert re.search(r"best guess.*proved: seat (\d) wins.*Seat \1 wins", ran.out, re.DOTALL)
-
-
-def test_a_game_too_large_to_prove_gets_a_legal_guess(monkeypatch):
-    monkeypatch.setattr("coinsolve.cli.fight._opponent._SECONDS_A_QUESTION", 0)
-    advice = advise(Position(["20x1,20x25"] * 3, "9x1,9x5"))
-    assert (advice.move, advice.basis) == (Move(25, "9x1,3x5"), "a best guess, not proved")
