@@ -27,7 +27,8 @@ void translate(std::exception_ptr thrown) {
 Call make_call(double seconds, uint64_t memory, int threads, bool portable,
                std::optional<std::filesystem::path> cache, uint64_t cache_cap,
                py::object listener) {
-  return {{seconds, memory, threads, portable, cache.value_or(""), cache_cap}, std::move(listener)};
+  const auto find_cache = [folder = CacheFolder{cache.value_or(""), cache_cap}] { return folder; };
+  return {{seconds, memory, threads, portable, find_cache}, std::move(listener)};
 }
 
 auto stored_files(const std::filesystem::path& folder) {

@@ -29,7 +29,7 @@ fs::path path_for(const Budget& budget, std::string_view pattern, uint64_t numbe
     c = "0123456789abcdef"[number >> 60];
     number <<= 4;
   }
-  return budget.limits().cache / name;
+  return budget.cache().path / name;
 }
 
 fs::path table_path(const std::string& key, const Budget& budget) {
@@ -50,11 +50,11 @@ struct Draft {
   }
 };
 
-void make_room(uint64_t wanted, const Limits& limits) {
-  const auto files = list(limits.cache);
+void make_room(uint64_t wanted, const CacheFolder& folder) {
+  const auto files = list(folder.path);
   for (const File& file : files) wanted += file.bytes;
   for (const File& file : files) {
-    if (wanted <= limits.cache_cap) return;
+    if (wanted <= folder.cap) return;
     std::error_code ignored;
     if (fs::remove(file.path, ignored)) wanted -= file.bytes;
   }
@@ -79,11 +79,11 @@ std::vector<File> list(const fs::path& folder) {
 
 bool seems_to_hold(const std::string& key, const Budget& budget) {
   std::error_code ignored;
-  return !budget.limits().cache.empty() && fs::is_regular_file(table_path(key, budget), ignored);
+  return !budget.cache().path.empty() && fs::is_regular_file(table_path(key, budget), ignored);
 }
 
 std::optional<Pages> load(const std::string& key, size_t bytes, Budget& budget) {
-  if (budget.limits().cache.empty()) return std::nullopt;
+  if (budget.cache().path.empty()) return std::nullopt;
   const fs::path path = table_path(key, budget);
   auto payload = table_file::read(path, key, bytes, budget);
   std::error_code ignored;
@@ -92,14 +92,14 @@ std::optional<Pages> load(const std::string& key, size_t bytes, Budget& budget) 
 }
 
 void save(const std::string& key, const Pages& payload, Budget& budget) {
-  const Limits& limits = budget.limits();
+  const CacheFolder& folder = budget.cache();
   const uint64_t bytes = table_file::kHeaderBytes + payload.size();
-  if (limits.cache.empty() || bytes > limits.cache_cap) return;
+  if (folder.path.empty() || bytes > folder.cap) return;
   std::error_code error;
-  fs::create_directories(limits.cache, error);
+  fs::create_directories(folder.path, error);
   // Some file systems flush the whole draft when a rename replaces a file.
   fs::remove(table_path(key, budget), error);
-  make_room(bytes, limits);
+  make_room(bytes, folder);
   const Draft draft(budget);
   if (!table_file::write(draft.path, key, payload, budget)) return;
   fs::rename(draft.path, table_path(key, budget), error);

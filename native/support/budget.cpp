@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <iterator>
 
+#include "support/assert.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve {
@@ -27,6 +28,12 @@ Budget::Budget(Limits limits, Host host, bool announce_stages)
       host_(std::move(host)),
       announce_stages_(announce_stages),
       fast_(!limits_.portable && has_fast_instructions()) {}
+
+const CacheFolder& Budget::cache() const {
+  COINSOLVE_ASSERT(std::this_thread::get_id() == caller_);
+  if (!cache_) cache_ = limits_.find_cache ? limits_.find_cache() : CacheFolder{};
+  return *cache_;
+}
 
 void Budget::poll() {
   if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled{};

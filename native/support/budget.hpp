@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <thread>
 
@@ -14,13 +15,18 @@
 
 namespace coinsolve {
 
+struct CacheFolder {
+  std::filesystem::path path;  // empty: store nothing
+  uint64_t cap = 0;
+};
+
 struct Limits {
   double seconds = std::numeric_limits<double>::infinity();
   uint64_t memory = 0;
   int threads = 1;
-  bool portable = false;        // keep to the instructions that every processor has
-  std::filesystem::path cache;  // empty: store nothing
-  uint64_t cache_cap = 0;
+  bool portable = false;  // keep to the instructions that every processor has
+  // Finding the folder costs more than a quick search, so it waits for need. May be empty.
+  std::function<CacheFolder()> find_cache;
 };
 
 struct Progress {
@@ -43,6 +49,8 @@ class Budget {
   uint64_t memory() const { return limits_.memory; }
   int threads() const { return limits_.threads; }
   bool fast() const { return fast_; }
+  // For the calling thread, outside any lock: the first use asks the host, and may throw.
+  const CacheFolder& cache() const;
 
   // Throws if the call must end. Every long loop, on any thread, polls within a few milliseconds.
   COINSOLVE_NOINLINE void poll();
@@ -68,6 +76,7 @@ class Budget {
   bool fast_;
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point start_ = Clock::now(), last_host_call_ = start_;
+  mutable std::optional<CacheFolder> cache_;
   Progress progress_;
   std::atomic<uint64_t> done_{0};
   std::atomic<bool> cancelled_{false};
