@@ -8,9 +8,11 @@
 #if defined(__GNUC__)
 #define COINSOLVE_FLATTEN __attribute__((flatten))
 #define COINSOLVE_NOINLINE __attribute__((noinline))
+#define COINSOLVE_HOT inline __attribute__((always_inline))
 #else
 #define COINSOLVE_FLATTEN
 #define COINSOLVE_NOINLINE
+#define COINSOLVE_HOT inline
 #endif
 
 namespace coinsolve {
@@ -24,7 +26,8 @@ inline bool has_fast_instructions() {
 #endif
 }
 
-// Flattening inlines the kernel and all that it calls, so one source is compiled twice.
+// Flattening inlines the kernel and all that it calls, so one source is compiled twice. Clang
+// flattens only one level, so any larger function that a kernel reaches is marked COINSOLVE_HOT.
 #ifdef COINSOLVE_X86_DISPATCH
 template <class Kernel>
 __attribute__((target("avx2,bmi,bmi2,popcnt"))) COINSOLVE_FLATTEN auto run_fast(Kernel& kernel) {
