@@ -1,9 +1,9 @@
 // Holds the full mirror table for one shape and set of coins, for look-ups from any thread.
 #pragma once
 
+#include "change/model/answers.hpp"
 #include "change/pdb/mirror_table.hpp"
 #include "change/plan/selector.hpp"
-#include "change/search/parallel_ida.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::change {

@@ -1,10 +1,10 @@
-// The tables and searchers for the mirror goal.
+#include "change/plan/mirror_tiers.hpp"
+
 #include <map>
 
-#include "change/heuristic/manhattan.hpp"
+#include "change/heuristic/mismatches.hpp"
 #include "change/plan/abstractions.hpp"
 #include "change/plan/partition.hpp"
-#include "change/plan/tier.hpp"
 #include "change/search/ida.hpp"
 #include "change/search/table_walk.hpp"
 

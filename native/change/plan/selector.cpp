@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "cache/memory_cache.hpp"
+#include "change/plan/mirror_tiers.hpp"
+#include "change/plan/target_tiers.hpp"
 
 namespace coinsolve::change {
 

@@ -1,9 +1,9 @@
-// The tables and searchers for one exact target.
+#include "change/plan/target_tiers.hpp"
+
 #include <numeric>
 
 #include "change/heuristic/manhattan.hpp"
 #include "change/plan/partition.hpp"
-#include "change/plan/tier.hpp"
 #include "change/search/ida.hpp"
 
 namespace coinsolve::change {

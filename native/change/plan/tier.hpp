@@ -25,12 +25,4 @@ struct Tier {
   double build_cost() const;
 };
 
-// Tiers that search with lower bounds, weakest first. The first has no tables; all fit `memory`.
-std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory);
-std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory);
-
-// The full distance table, whether it fits or not.
-Tier full_mirror_tier(const Puzzle& puzzle);
-Tier full_target_tier(const Puzzle& puzzle);
-
 }  // namespace coinsolve::change

@@ -1,0 +1,16 @@
+// The tiers of heuristics for the mirror goal.
+#pragma once
+
+#include <vector>
+
+#include "change/plan/tier.hpp"
+
+namespace coinsolve::change {
+
+// Those that need a search, weakest first. The first has no tables; all fit `memory`.
+std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory);
+
+// The full distance table, whether it fits or not.
+Tier full_mirror_tier(const Puzzle& puzzle);
+
+}  // namespace coinsolve::change
