@@ -2,6 +2,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/host.hpp"
+#include "change/search/ida.hpp"
 #include "change/solver.hpp"
 
 namespace coinsolve::bindings {
@@ -22,10 +23,11 @@ auto probe_tiers(int rows, int cols, const std::vector<int32_t>& cells,
     for (size_t tier = 0; tier <= selector->top(); ++tier) {
       if (selector->tier(tier).build_cost() > most_cost) continue;
       const LoadedTier loaded = selector->load(tier, budget);
+      const auto searcher = make_searcher(puzzle, loaded.heuristic, loaded.exact, budget.fast());
       Answers answers(1, true);
       const ParallelIda::Allowance unlimited{0, 0, 1};
-      ParallelIda(puzzle, {&job, 1}, unlimited, answers, budget).run(*loaded.searcher);
-      results.emplace_back(loaded.searcher->load(job.board), answers.moves[0]);
+      ParallelIda(puzzle, {&job, 1}, unlimited, answers, budget).run(*searcher);
+      results.emplace_back(searcher->load(job.board), answers.moves[0]);
     }
     return results;
   });

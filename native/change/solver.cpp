@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cache/disk_cache.hpp"
+#include "change/search/ida.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::change {
@@ -73,7 +74,7 @@ void solve_workload(Workload& workload, Method method, size_t other_jobs, Answer
     ParallelIda search(puzzle, jobs,
                        {selector->tier(tier).node_cost, double(selector->spent), limit}, answers,
                        budget);
-    search.run(*loaded.searcher);
+    search.run(*make_searcher(puzzle, loaded.heuristic, loaded.exact, budget.fast()));
     const double credit = search.forecast();
     selector->spent = uint64_t(search.spent());
     std::erase_if(jobs, [&](const Job& job) { return answers.lengths[job.place] != kUnfinished; });

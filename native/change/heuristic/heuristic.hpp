@@ -1,11 +1,21 @@
-// What IDA* asks of a lower bound, and two ways to combine bounds.
+// What a search asks of a heuristic, and two ways to combine heuristics.
 //
-// What a bound knows of a board travels with the search as a `State`. A move takes two calls, so
-// that the first can start loads from memory which the second needs.
+// What a heuristic knows of a board travels with the search as a `State`. A move takes two calls,
+// so that the first can start loads from memory which the second needs.
 //
-//   int load(board, state)                           fills the state; gives the board's bound
+//   int load(board, state)                           fills the state; gives the board's estimate
 //   void start<kVertical>(old, state, board, slide)  `old` and `board` are from before the slide
-//   int finish(state, slide)                         gives the bound after the slide
+//   int finish(state, slide)                         gives the estimate after the slide
+//
+// For a board that can be solved, every heuristic promises this, and the tests check it on every
+// state of small puzzles:
+//
+//   admissible   the estimate is never above the length of the shortest solution
+//   incremental  `start` and `finish` give what `load` gives for the board after the slide
+//   parity       for a target, the estimate is odd exactly if the length is. A move takes one coin
+//                to the other colour of a chessboard, and each coin's moves count exactly once.
+//
+// An estimate of 0 need not be a goal. Heuristics borrow their tables, and are safe to share.
 #pragma once
 
 #include <algorithm>
@@ -47,7 +57,7 @@ struct Larger {
 template <class First, class Second>
 using MaxOf = Combined<First, Second, Larger>;
 
-// Only for bounds that count the moves of different coins.
+// Only for heuristics that count the moves of different coins.
 template <class First, class Second>
 using SumOf = Combined<First, Second, std::plus<>>;
 

@@ -2,11 +2,8 @@
 
 #include <map>
 
-#include "change/heuristic/mismatches.hpp"
 #include "change/plan/abstractions.hpp"
 #include "change/plan/partition.hpp"
-#include "change/search/ida.hpp"
-#include "change/search/table_walk.hpp"
 
 namespace coinsolve::change {
 namespace {
@@ -17,12 +14,11 @@ constexpr double kSmallestCap = 1e5, kLargestCap = 1e11, kCapGrowth = 3;
 constexpr size_t kKindsWorthAdding = 7;
 
 template <class Word>
-std::unique_ptr<Searcher> make_searcher(const Puzzle& puzzle, const std::vector<Pattern>& patterns,
-                                        const std::vector<Group>& groups, bool fast) {
-  const MaxPdb<Word> painted(puzzle.grid, patterns);
-  if (groups.empty()) return make_ida(puzzle, painted, fast);
-  const AdditivePdb<1> summed(puzzle.grid, groups, {Symmetry::identity()});
-  return make_ida(puzzle, MaxOf<AdditivePdb<1>, MaxPdb<Word>>{summed, painted}, fast);
+AnyHeuristic combine(const Grid& grid, const std::vector<Pattern>& patterns,
+                     const std::vector<Group>& groups) {
+  const MaxPdb<Word> merged(grid, patterns);
+  if (groups.empty()) return merged;
+  return MaxOf<AdditivePdb<1>, MaxPdb<Word>>{{grid, groups, {Symmetry::identity()}}, merged};
 }
 
 class MirrorPlanner {
@@ -52,15 +48,15 @@ class MirrorPlanner {
     const auto groups = partitioner_.plan(additive ? partitioner_.divide(cap) : Partition{}, tier);
     tier.node_cost = 20 + 6 * double(chosen.size()) + (additive ? 30 : 0);
 
-    tier.make_searcher = [=, puzzle = puzzle_](const Tables& tables, bool fast) {
+    tier.make_heuristic = [=, grid = puzzle_.grid](const Tables& tables) {
       std::vector<Pattern> patterns;
       for (size_t p = 0; p < chosen.size(); ++p) {
         patterns.push_back(
             {chosen[p].colouring, static_cast<MirrorTable*>(tables[places[p]].get())});
       }
       const bool three = !chosen.empty() && chosen[0].counts.size() == 3;
-      return three ? make_searcher<uint64_t>(puzzle, patterns, groups.with(tables), fast)
-                   : make_searcher<uint32_t>(puzzle, patterns, groups.with(tables), fast);
+      return three ? combine<uint64_t>(grid, patterns, groups.with(tables))
+                   : combine<uint32_t>(grid, patterns, groups.with(tables));
     };
     return tier;
   }
@@ -92,8 +88,8 @@ class MirrorPlanner {
 
 std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory) {
   std::vector<Tier> tiers;
-  tiers.push_back({{}, 15, [=](const Tables&, bool fast) {
-                     return make_ida(puzzle, Mismatches(puzzle.grid), fast);
+  tiers.push_back({.plans = {}, .node_cost = 15, .make_heuristic = [=](const Tables&) {
+                     return Mismatches(puzzle.grid);
                    }});
   // On one column there is nothing to choose, so nothing to prune.
   if (puzzle.grid.cols() == 1) return tiers;
@@ -107,9 +103,12 @@ std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory) {
 }
 
 Tier full_mirror_tier(const Puzzle& puzzle) {
-  return {{MirrorTable::plan(puzzle.grid, puzzle.counts)}, 60, [=](const Tables& tables, bool) {
-            return std::make_unique<TableWalk>(puzzle.grid, static_cast<MirrorTable&>(*tables[0]));
-          }};
+  return {
+      .plans = {MirrorTable::plan(puzzle.grid, puzzle.counts)},
+      .node_cost = 60,
+      .make_heuristic =
+          [](const Tables& tables) { return ExactMirror(static_cast<MirrorTable&>(*tables[0])); },
+      .exact = true};
 }
 
 }  // namespace coinsolve::change

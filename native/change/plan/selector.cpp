@@ -68,8 +68,7 @@ LoadedTier HeuristicSelector::load(size_t number, Budget& budget) const {
   Tables tables;
   for (const TablePlan& plan : tier.plans) tables.push_back(fetch(plan, budget));
   memory_cache::make_room(0, budget.memory());
-  auto searcher = tier.make_searcher(tables, budget.fast());
-  return {number, std::move(tables), std::move(searcher)};
+  return {tables, tier.make_heuristic(tables), tier.exact};
 }
 
 }  // namespace coinsolve::change

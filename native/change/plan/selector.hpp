@@ -14,9 +14,9 @@ enum class Method { kAuto, kIda, kTable };
 
 // A tier with its tables at hand.
 struct LoadedTier {
-  size_t tier;
   Tables tables;
-  std::unique_ptr<Searcher> searcher;
+  AnyHeuristic heuristic;
+  bool exact;
 };
 
 class HeuristicSelector final : public memory_cache::Item {

@@ -1,10 +1,9 @@
 #include "change/plan/target_tiers.hpp"
 
 #include <numeric>
+#include <utility>
 
-#include "change/heuristic/manhattan.hpp"
 #include "change/plan/partition.hpp"
-#include "change/search/ida.hpp"
 
 namespace coinsolve::change {
 namespace {
@@ -21,19 +20,15 @@ Tier additive_tier(const Puzzle& puzzle, Partitioner& partitioner, const Partiti
   for (const auto& group : partition) {
     for (const Kind kind : group) ungrouped &= ~(uint32_t{1} << kind);
   }
-  const bool exact = partition.size() == 1 && ungrouped == 0;
-  const auto symmetry = exact || ungrouped ? std::nullopt : Symmetry::find(puzzle);
+  tier.exact = partition.size() == 1 && ungrouped == 0;
+  const auto symmetry = tier.exact || ungrouped ? std::nullopt : Symmetry::find(puzzle);
 
-  tier.make_searcher = [=](const Tables& tables, bool fast) {
+  tier.make_heuristic = [=](const Tables& tables) -> AnyHeuristic {
     const auto groups = planned.with(tables);
-    if (symmetry) {
-      const AdditivePdb<2> both(puzzle.grid, groups, {Symmetry::identity(), *symmetry});
-      return make_ida(puzzle, both, fast);
-    }
+    if (symmetry) return AdditivePdb<2>(puzzle.grid, groups, {Symmetry::identity(), *symmetry});
     const AdditivePdb<1> grouped(puzzle.grid, groups, {Symmetry::identity()});
-    if (ungrouped == 0) return make_ida(puzzle, grouped, fast, exact);
-    const Manhattan rest(puzzle, ungrouped);
-    return make_ida(puzzle, SumOf<AdditivePdb<1>, Manhattan>{grouped, rest}, fast);
+    if (ungrouped == 0) return grouped;
+    return SumOf<AdditivePdb<1>, Manhattan>{grouped, Manhattan(puzzle, ungrouped)};
   };
   return tier;
 }
@@ -42,8 +37,8 @@ Tier additive_tier(const Puzzle& puzzle, Partitioner& partitioner, const Partiti
 
 std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory) {
   std::vector<Tier> tiers;
-  tiers.push_back({{}, 25, [=](const Tables&, bool fast) {
-                     return make_ida(puzzle, Manhattan(puzzle, all_kinds(puzzle)), fast);
+  tiers.push_back({.plans = {}, .node_cost = 25, .make_heuristic = [=](const Tables&) {
+                     return Manhattan(puzzle, all_kinds(puzzle));
                    }});
   Partitioner partitioner(puzzle);
   Partition last;

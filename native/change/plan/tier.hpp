@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cache/table.hpp"
+#include "change/heuristic/any_heuristic.hpp"
 #include "change/model/puzzle.hpp"
-#include "change/search/searcher.hpp"
 
 namespace coinsolve::change {
 
@@ -16,8 +16,9 @@ using Tables = std::vector<std::shared_ptr<Table>>;
 struct Tier {
   std::vector<TablePlan> plans;  // no two alike
   double node_cost;              // of one node of search, in the plans' units
-  // The searcher borrows the tables, which come in the order of the plans.
-  std::function<std::unique_ptr<Searcher>(const Tables&, bool fast)> make_searcher;
+  // The heuristic borrows the tables, which come in the order of the plans.
+  std::function<AnyHeuristic(const Tables&)> make_heuristic;
+  bool exact = false;  // the heuristic gives the true distance
 
   // The place of `plan` among the plans, where it is added if it is new.
   size_t use(TablePlan plan);

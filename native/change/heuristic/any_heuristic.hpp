@@ -1,0 +1,22 @@
+// Every heuristic that a plan can choose. A search is a template, and visits this once.
+#pragma once
+
+#include <variant>
+
+#include "change/heuristic/additive_pdb.hpp"
+#include "change/heuristic/exact_mirror.hpp"
+#include "change/heuristic/heuristic.hpp"
+#include "change/heuristic/manhattan.hpp"
+#include "change/heuristic/max_pdb.hpp"
+#include "change/heuristic/mismatches.hpp"
+
+namespace coinsolve::change {
+
+using AnyHeuristic = std::variant<
+    // For the mirror goal:
+    Mismatches, MaxPdb<uint32_t>, MaxPdb<uint64_t>, MaxOf<AdditivePdb<1>, MaxPdb<uint32_t>>,
+    MaxOf<AdditivePdb<1>, MaxPdb<uint64_t>>, ExactMirror,
+    // For a target:
+    Manhattan, AdditivePdb<1>, AdditivePdb<2>, SumOf<AdditivePdb<1>, Manhattan>>;
+
+}  // namespace coinsolve::change

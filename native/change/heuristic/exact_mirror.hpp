@@ -1,0 +1,30 @@
+// The true distance from the mirror goal, out of the full table.
+#pragma once
+
+#include "change/pdb/mirror_table.hpp"
+
+namespace coinsolve::change {
+
+class ExactMirror {
+ public:
+  using State = int;
+
+  explicit ExactMirror(const MirrorTable& table) : table_(&table) {}
+
+  const MirrorTable& table() const { return *table_; }
+
+  int load(const Board& board, State& distance) const { return distance = table_->distance(board); }
+
+  template <bool>
+  void start(State, State& distance, Board board, Slide slide) const {
+    board.slide(slide.from);
+    load(board, distance);
+  }
+
+  int finish(State distance, Slide) const { return distance; }
+
+ private:
+  const MirrorTable* table_;
+};
+
+}  // namespace coinsolve::change
