@@ -65,8 +65,7 @@ int change_solve(const void* options, int rows, int cols, const int32_t* cells,
     Budget budget(limits_of(options));
     const change::Grid grid(rows, cols);
     change::Answers answers(1, moves != nullptr);
-    change::solve_boards(grid, {cells, size_t(grid.size())}, target, change::Method::kAuto, answers,
-                         budget);
+    change::solve_boards(grid, {cells, size_t(grid.size())}, target, {}, answers, budget);
     *length = answers.lengths[0];
     if (moves && *length >= 0) {
       if (moves_size <= size_t(*length)) throw InputError("the buffer is too short for the moves");

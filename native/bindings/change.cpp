@@ -31,7 +31,7 @@ void solve(Answers& answers, const Grid& grid, std::span<const int32_t> cells,
                         : name == "table" ? Method::kTable
                                           : Method::kAuto;
   run(call, [&](Budget& budget) {
-    solve_boards(grid, cells, goal(target, grid), method, answers, budget);
+    solve_boards(grid, cells, goal(target, grid), {.method = method}, answers, budget);
     return true;
   });
 }

@@ -17,7 +17,7 @@ auto probe_tiers(int rows, int cols, const std::vector<int32_t>& cells,
   return run(call, [&](Budget& budget) {
     const auto [puzzle, coins] =
         make_puzzle(Grid(rows, cols), cells.data(), target ? target->data() : nullptr);
-    const Job job{coins.encode(cells.data()).value(), 0};
+    Job job{coins.encode(cells.data()).value(), 0};
     const auto selector = HeuristicSelector::of(puzzle, Method::kIda, budget);
     std::vector<std::pair<int, std::string>> results;
     for (size_t tier = 0; tier <= selector->top(); ++tier) {

@@ -25,7 +25,8 @@ Board encode(const CoinSet& coins, const int32_t* cells) {
 
 // Sorts the boards by puzzle, and answers those that need no search.
 std::map<Counts, Workload> sort_out(const Grid& grid, std::span<const int32_t> cells,
-                                    const int32_t* target, Answers& answers, Budget& budget) {
+                                    const int32_t* target, const SolveOptions& options,
+                                    Answers& answers, Budget& budget) {
   std::map<Counts, Workload> workloads;
   std::optional<CoinSet> coins;
   Workload* workload = nullptr;
@@ -46,16 +47,16 @@ std::map<Counts, Workload> sort_out(const Grid& grid, std::span<const int32_t> c
     } else if (workload->puzzle.obstacle(*board) != Obstacle::kNone) {
       answers.lengths[place] = kUnsolvable;
     } else {
-      workload->jobs.push_back({*board, place});
+      workload->jobs.push_back({*board, place, options.board_seconds});
     }
   }
   return workloads;
 }
 
-void solve_workload(Workload& workload, Method method, size_t other_jobs, Answers& answers,
-                    Budget& budget) {
+void solve_workload(Workload& workload, const SolveOptions& options, size_t other_jobs,
+                    Answers& answers, Budget& budget) {
   auto& [puzzle, jobs] = workload;
-  const auto selector = HeuristicSelector::of(puzzle, method, budget);
+  const auto selector = HeuristicSelector::of(puzzle, options.method, budget);
   size_t tier = selector->start();
   // Searches too short to be interrupted add up as well. Their sum is priced each time it doubles.
   if (const auto spent = double(selector->spent);
@@ -72,12 +73,13 @@ void solve_workload(Workload& workload, Method method, size_t other_jobs, Answer
       budget.begin_stage("boards", total, total - other_jobs - jobs.size());
     }
     ParallelIda search(puzzle, jobs,
-                       {selector->tier(tier).node_cost, double(selector->spent), limit}, answers,
-                       budget);
+                       {selector->tier(tier).node_cost, double(selector->spent), limit,
+                        double(options.boards_to_come)},
+                       answers, budget);
     search.run(*make_searcher(puzzle, loaded.heuristic, loaded.exact, budget.fast()));
     const double credit = search.forecast();
     selector->spent = uint64_t(search.spent());
-    std::erase_if(jobs, [&](const Job& job) { return answers.lengths[job.place] != kUnfinished; });
+    std::erase_if(jobs, [&](const Job& job) { return !job.is_open(answers); });
     if (jobs.empty()) return;
 
     tier = selector->upgrade(tier, credit, budget);
@@ -87,18 +89,18 @@ void solve_workload(Workload& workload, Method method, size_t other_jobs, Answer
 }  // namespace
 
 void solve_boards(const Grid& grid, std::span<const int32_t> cells, const int32_t* target,
-                  Method method, Answers& answers, Budget& budget) {
+                  const SolveOptions& options, Answers& answers, Budget& budget) {
   const size_t count = answers.lengths.size();
   if (count > UINT32_MAX) throw InputError("a batch holds at most 4,294,967,295 boards");
   if (cells.size() != count * grid.size()) throw InputError("the cells do not fill the boards");
-  auto workloads = sort_out(grid, cells, target, answers, budget);
+  auto workloads = sort_out(grid, cells, target, options, answers, budget);
   size_t jobs_left = 0;
   for (const auto& [counts, workload] : workloads) jobs_left += workload.jobs.size();
   for (auto& [counts, workload] : workloads) {
     if (workload.jobs.empty()) continue;
     budget.poll();
     jobs_left -= workload.jobs.size();
-    solve_workload(workload, method, jobs_left, answers, budget);
+    solve_workload(workload, options, jobs_left, answers, budget);
   }
 }
 

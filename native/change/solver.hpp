@@ -8,9 +8,17 @@
 
 namespace coinsolve::change {
 
+struct SolveOptions {
+  Method method = Method::kAuto;
+  // A board whose own search takes longer stays unfinished. Building tables does not count.
+  double board_seconds = std::numeric_limits<double>::infinity();
+  // How many more such boards later calls are likely to bring, to help pay for tables.
+  uint64_t boards_to_come = 0;
+};
+
 // `cells` holds one board for each answer. `target` is null for the mirror goal.
 void solve_boards(const Grid& grid, std::span<const int32_t> cells, const int32_t* target,
-                  Method method, Answers& answers, Budget& budget);
+                  const SolveOptions& options, Answers& answers, Budget& budget);
 
 Obstacle find_obstacle(const Grid& grid, const int32_t* cells, const int32_t* target);
 

@@ -40,7 +40,7 @@ class ParallelIda::Worker final : public SearchControl {
 
   bool should_continue(uint64_t nodes) override {
     count(nodes);
-    return !is_spent() && !search_.overdrawn_.load(std::memory_order_relaxed) &&
+    return !is_spent() && !is_late() && !search_.overdrawn_.load(std::memory_order_relaxed) &&
            ticket_ < wanted_below_.load(std::memory_order_relaxed);
   }
 
@@ -60,6 +60,8 @@ class ParallelIda::Worker final : public SearchControl {
   void count_board() { ++solved_, count(1); }
   uint64_t ticket() const { return ticket_; }
   void stop_after(uint64_t nodes) { most_ = nodes; }
+  void stop_at(Deadline deadline) { deadline_ = deadline; }
+  bool is_late() const { return deadline_.seconds_left() <= 0; }
   bool is_spent() const { return total_ >= most_; }
 
  private:
@@ -75,37 +77,41 @@ class ParallelIda::Worker final : public SearchControl {
   ParallelIda& search_;
   const std::atomic<uint64_t>& wanted_below_;
   std::atomic<uint64_t>* tickets_;
+  Deadline deadline_;
   uint64_t nodes_ = 0, total_ = 0, most_ = UINT64_MAX, solved_ = 0, ticket_ = 0, passed_ = 0;
 };
 
-ParallelIda::ParallelIda(const Puzzle& puzzle, std::span<const Job> jobs, Allowance allowance,
+ParallelIda::ParallelIda(const Puzzle& puzzle, std::span<Job> jobs, Allowance allowance,
                          Answers& answers, Budget& budget)
     : puzzle_(puzzle), jobs_(jobs), allowance_(allowance), answers_(answers), budget_(budget) {}
 
 double ParallelIda::forecast() const {
-  const double solved = double(solved_), left = double(jobs_.size()) - solved;
+  const double solved = double(solved_),
+               left = double(jobs_.size()) - solved + allowance_.boards_to_come;
   return std::max(spent(), allowance_.node_cost * double(nodes_) * left / (solved + kDoubt));
 }
 
 void ParallelIda::run(Searcher& searcher) {
   if (jobs_.size() >= kBoardsWorthThreads) solve_side_by_side(searcher);
-  for (const Job& job : jobs_) {
+  for (Job& job : jobs_) {
     if (overdrawn_) return;
-    if (answers_.lengths[job.place] == kUnfinished) solve_together(job, searcher);
+    if (job.is_open(answers_)) solve_together(job, searcher);
   }
 }
 
 // Raises the board's bound until an iteration finds a solution, or is stopped.
 template <class Iterate>
-void ParallelIda::deepen(const Job& job, Searcher& searcher, const Iterate& iterate) {
+void ParallelIda::deepen(Job& job, Searcher& searcher, const Iterate& iterate) {
   int16_t& bound = answers_.bounds[job.place];
   bound = std::max(bound, int16_t(searcher.load(job.board)));
   std::string moves;
   if (!searcher.is_exact() || !answers_.moves.empty()) {
+    const Deadline deadline(job.seconds_left);
     Result result;
-    while ((result = iterate(bound, moves)) == Result::kNone) {
+    while ((result = iterate(bound, deadline, moves)) == Result::kNone) {
       bound = int16_t(bound + puzzle_.length_step());
     }
+    job.seconds_left = deadline.seconds_left();
     if (result == Result::kStopped) return;
   }
   if (!answers_.moves.empty()) answers_.moves[job.place] = std::move(moves);
@@ -123,9 +129,10 @@ void ParallelIda::solve_side_by_side(Searcher& searcher) {
     const auto own = searcher.clone();
     Worker worker(*this, wanted_below);
     for (size_t begin; !overdrawn_ && (begin = next.fetch_add(grain)) < jobs_.size();) {
-      for (const Job& job : jobs_.subspan(begin, std::min(grain, jobs_.size() - begin))) {
+      for (Job& job : jobs_.subspan(begin, std::min(grain, jobs_.size() - begin))) {
         if (overdrawn_) break;
-        deepen(job, *own, [&](int length, std::string& moves) {
+        deepen(job, *own, [&](int length, Deadline deadline, std::string& moves) {
+          worker.stop_at(deadline);
           return own->search(length, Searcher::kNoSplit, worker, moves);
         });
         if (answers_.lengths[job.place] != kUnfinished) worker.count_board();
@@ -136,24 +143,26 @@ void ParallelIda::solve_side_by_side(Searcher& searcher) {
 }
 
 // Starts on one thread, and calls in the others if the search proves long.
-void ParallelIda::solve_together(const Job& job, Searcher& searcher) {
+void ParallelIda::solve_together(Job& job, Searcher& searcher) {
   const std::atomic<uint64_t> always{kNoSubtree};
   Worker worker(*this, always);
   if (budget_.threads() > 1) worker.stop_after(kNodesWorthThreads);
-  deepen(job, searcher, [&](int length, std::string& moves) {
+  deepen(job, searcher, [&](int length, Deadline deadline, std::string& moves) {
+    worker.stop_at(deadline);
     if (answers_.lengths.size() == 1) budget_.begin_stage("bound", 0, length);
     if (!worker.is_spent()) {
       const Result result = searcher.search(length, Searcher::kNoSplit, worker, moves);
-      if (result != Result::kStopped || overdrawn_) return result;
+      if (result != Result::kStopped || overdrawn_ || worker.is_late()) return result;
     }
-    return split_iteration(length, searcher, moves);
+    return split_iteration(length, deadline, searcher, moves);
   });
   if (answers_.lengths[job.place] != kUnfinished) worker.count_board();
 }
 
 // Every thread walks the top of the same tree and enters only the subtrees it has drawn. The
 // solution in the earliest subtree is the alphabetically first.
-Result ParallelIda::split_iteration(int length, const Searcher& searcher, std::string& moves) {
+Result ParallelIda::split_iteration(int length, Deadline deadline, const Searcher& searcher,
+                                    std::string& moves) {
   const int depth = std::min(split_depth(puzzle_.grid, budget_.threads()), length / 2 - 1);
   std::atomic<uint64_t> tickets{0}, first_solved{kNoSubtree};
   uint64_t first_stopped = kNoSubtree;
@@ -161,6 +170,7 @@ Result ParallelIda::split_iteration(int length, const Searcher& searcher, std::s
   run_workers(budget_, budget_.threads(), [&](int) {
     const auto own = searcher.clone();
     Worker worker(*this, first_solved, &tickets);
+    worker.stop_at(deadline);
     std::string found;
     const Result result = own->search(length, depth, worker, found);
     const std::lock_guard lock(mutex);

@@ -13,9 +13,31 @@
 
 namespace coinsolve::change {
 
+// Reads no clock unless there is a limit.
+class Deadline {
+ public:
+  explicit Deadline(double seconds = kNever) : end_(seconds < kNever ? now() + seconds : kNever) {}
+  double seconds_left() const { return end_ < kNever ? end_ - now() : kNever; }
+
+ private:
+  static constexpr double kNever = std::numeric_limits<double>::infinity();
+
+  static double now() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+  }
+
+  double end_;
+};
+
 struct Job {
   Board board;
   uint32_t place;  // among the answers
+  double seconds_left = std::numeric_limits<double>::infinity();
+
+  bool is_open(const Answers& answers) const {
+    return answers.lengths[place] == kUnfinished && seconds_left > 0;
+  }
 };
 
 class ParallelIda {
@@ -24,10 +46,11 @@ class ParallelIda {
     double node_cost;
     double spent;  // with these tables, before this search
     double limit;  // for the forecast
+    double boards_to_come = 0;
   };
 
-  ParallelIda(const Puzzle& puzzle, std::span<const Job> jobs, Allowance allowance,
-              Answers& answers, Budget& budget);
+  ParallelIda(const Puzzle& puzzle, std::span<Job> jobs, Allowance allowance, Answers& answers,
+              Budget& budget);
   ~ParallelIda() { answers_.nodes += nodes_; }
 
   void run(Searcher& searcher);
@@ -40,13 +63,14 @@ class ParallelIda {
   class Worker;
 
   void solve_side_by_side(Searcher& searcher);
-  void solve_together(const Job& job, Searcher& searcher);
-  Result split_iteration(int length, const Searcher& searcher, std::string& moves);
+  void solve_together(Job& job, Searcher& searcher);
+  Result split_iteration(int length, Deadline deadline, const Searcher& searcher,
+                         std::string& moves);
   template <class Iterate>
-  void deepen(const Job& job, Searcher& searcher, const Iterate& iterate);
+  void deepen(Job& job, Searcher& searcher, const Iterate& iterate);
 
   const Puzzle& puzzle_;
-  std::span<const Job> jobs_;
+  std::span<Job> jobs_;
   const Allowance allowance_;
   Answers& answers_;
   Budget& budget_;
