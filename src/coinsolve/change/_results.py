@@ -98,7 +98,7 @@ class Census:
 
         games = whole_number(games, "games", 0, MAX_GAMES)
         budget = whole_number(budget, "budget", 0)
-        totals = match_totals(self.histogram, games)
+        totals = _match_totals(self.histogram, games)
         wins = sum(ways for total, ways in totals.items() if total <= budget)
         return Fraction(wins, self.shuffles**games)
 
@@ -112,7 +112,7 @@ def summarize(
     return Census(shuffles, shuffles - solvable, histogram, mean, tuple(hardest), nodes, seconds)
 
 
-def match_totals(histogram: dict[int, int], games: int) -> Counter[int]:
+def _match_totals(histogram: dict[int, int], games: int) -> Counter[int]:
     """In how many ways `games` solvable shuffles add up to each number of moves."""
     totals = Counter({0: 1})
     for _ in range(games):

@@ -1,5 +1,6 @@
 """Boards as grids of text."""
 
+import itertools
 import os
 import re
 import shutil
@@ -7,7 +8,6 @@ import sys
 from collections.abc import Sequence
 
 from coinsolve.change import Board
-from coinsolve.change._notation import LETTERS
 
 _SPACING = " " * 4
 
@@ -27,7 +27,7 @@ def _lines(board: Board) -> list[str]:
     width = len(str(max(board.cells)))
     cells = [
         f"{letter}({value:>{width}})" if value else f"{letter} {'.':>{width}} "
-        for letter, value in zip(LETTERS, board.cells, strict=False)
+        for letter, value in zip(map(chr, itertools.count(ord("A"))), board.cells, strict=False)
     ]
     return [" ".join(cells[at : at + board.cols]) for at in range(0, len(cells), board.cols)]
 

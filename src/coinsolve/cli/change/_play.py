@@ -4,7 +4,6 @@ from argparse import Namespace
 
 from coinsolve import InputError, change
 from coinsolve.change import Board
-from coinsolve.change._notation import parse_moves
 from coinsolve.cli._commands import Topic, seed_flag
 from coinsolve.cli._output import Status, count_of, print_table
 from coinsolve.cli._prompt import Quit, ask
@@ -62,13 +61,14 @@ def _next_moves(board: Board, moves: str) -> str:
             print("There is no move to undo in this game.")
         else:
             try:
-                return moves + _up_to_goal(board, parse_moves(line))
+                return moves + _up_to_goal(board, line)
             except InputError as error:
                 print(f"Try again: {error}.")
 
 
-def _up_to_goal(board: Board, letters: str) -> str:
-    board.play(letters)  # a mistyped line plays nothing
+def _up_to_goal(board: Board, line: str) -> str:
+    board.play(line)  # a mistyped line plays nothing
+    letters = "".join(filter(str.isalpha, line.upper()))
     for count, letter in enumerate(letters, 1):
         board = board.play(letter)
         if board.is_mirrored():

@@ -1,11 +1,12 @@
 """Draws a census, through the optional `plot` extra."""
 
+import functools
 import importlib.util
 import os
 
 from coinsolve import InputError
 from coinsolve.change import Census
-from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES, match_totals
+from coinsolve.cli.change._flags import MATCH_BUDGET, MATCH_GAMES
 
 _FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 _WON, _LOST = "#2b6ca3", "#c8553d"
@@ -21,6 +22,7 @@ def check_can_save(path: str) -> None:
 
 
 def save(census: Census, path: str) -> None:
+    import numpy as np
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
@@ -33,10 +35,12 @@ def save(census: Census, path: str) -> None:
     games.yaxis.set_major_locator(MaxNLocator(integer=True))
     games.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
-    totals = match_totals(census.histogram, MATCH_GAMES)
-    chances = [ways / census.shuffles**MATCH_GAMES for ways in totals.values()]
+    lengths = range(max(census.histogram, default=0) + 1)
+    one_game = [census.histogram.get(length, 0) / census.shuffles for length in lengths]
+    by_total = functools.reduce(np.convolve, [np.array(one_game)] * MATCH_GAMES)
+    (totals,) = by_total.nonzero()
     colours = [_WON if total <= MATCH_BUDGET else _LOST for total in totals]
-    matches.bar(list(totals), chances, width=1, color=colours)
+    matches.bar(totals, by_total[totals], width=1, color=colours)
     matches.axvline(
         MATCH_BUDGET + 0.5, color=_LOST, linestyle="--", label=f"limit of {MATCH_BUDGET}"
     )
