@@ -2,6 +2,8 @@
 
 import operator
 import reprlib
+import sys
+import warnings
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from typing import Any
@@ -16,6 +18,14 @@ def show(thing: object) -> str:
     if isinstance(thing, int) and thing.bit_length() > 128:
         return "a number of over 38 digits"
     return " ".join(reprlib.repr(thing).splitlines())
+
+
+def warn(message: str) -> None:
+    """A UserWarning that points at the caller's own line."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "coinsolve":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def whole_number(thing: Any, name: str, lowest: int, highest: int | None = None) -> int:

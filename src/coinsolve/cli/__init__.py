@@ -7,6 +7,7 @@ import contextlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from coinsolve import InputError, SearchLimitError, __version__
@@ -53,12 +54,18 @@ def _run(arguments: Sequence[str] | None) -> int:
     for module in (change, fight, _cache):
         module.add_topic(topics)
     flags = parser.parse_args(arguments)
-    return int(flags.handler(flags))
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", UserWarning)
+        warnings.showwarning = lambda message, *_, **__: _tell(str(message))
+        return int(flags.handler(flags))
+
+
+def _tell(message: str) -> None:
+    print("coinsolve:", *message.splitlines(), file=sys.stderr)
 
 
 def _fail(error: BaseException, message: str, status: Status) -> int:
-    line = "; ".join([message, *getattr(error, "__notes__", ())])
-    print("coinsolve:", *line.splitlines(), file=sys.stderr)
+    _tell("; ".join([message, *getattr(error, "__notes__", ())]))
     return status
 
 
