@@ -1,6 +1,9 @@
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
 
+#include <algorithm>
+#include <array>
+
 #include "bindings/host.hpp"
 #include "change/census.hpp"
 #include "change/shuffles.hpp"
@@ -25,21 +28,124 @@ const int32_t* goal(const std::optional<Cells>& target, const Grid& grid) {
 
 Grid grid_of(const Boards& boards) { return {int(boards.shape(1)), int(boards.shape(2))}; }
 
+Method method_named(std::string_view name) {
+  if (name == "auto") return Method::kAuto;
+  if (name == "ida") return Method::kIda;
+  if (name == "table") return Method::kTable;
+  throw InputError("there is no method named " + std::string(name));
+}
+
 void solve(Answers& answers, const Grid& grid, std::span<const int32_t> cells,
-           const std::optional<Cells>& target, const std::string& name, const Call& call) {
-  const Method method = name == "ida"     ? Method::kIda
-                        : name == "table" ? Method::kTable
-                                          : Method::kAuto;
+           const int32_t* target, const SolveOptions& options, const Call& call) {
   run(call, [&](Budget& budget) {
-    solve_boards(grid, cells, goal(target, grid), {.method = method}, answers, budget);
+    solve_boards(grid, cells, target, options, answers, budget);
     return true;
   });
+}
+
+void solve_list(Answers& answers, int rows, int cols, const Cells& cells,
+                const std::optional<Cells>& target, std::string_view method, const Call& call) {
+  const Grid grid(rows, cols);
+  solve(answers, grid, cells, goal(target, grid), {.method = method_named(method)}, call);
+}
+
+// Takes any buffer, so that a file's boards need no NumPy.
+void solve_array(Answers& answers, const py::buffer& boards, const std::optional<Cells>& target,
+                 std::string_view method, double board_seconds, uint64_t boards_to_come,
+                 const Call& call) {
+  const py::buffer_info array = boards.request();
+  if (array.ndim != 3 || !array.item_type_is_equivalent_to<int32_t>() ||
+      !PyBuffer_IsContiguous(array.view(), 'C')) {
+    throw InputError("the boards must be a contiguous int32 array (n, rows, cols)");
+  }
+  const Grid grid(int(array.shape[1]), int(array.shape[2]));
+  const std::span cells(static_cast<const int32_t*>(array.ptr), size_t(array.size));
+  const SolveOptions options{.method = method_named(method),
+                             .board_seconds = board_seconds,
+                             .boards_to_come = boards_to_come};
+  solve(answers, grid, cells, goal(target, grid), options, call);
+}
+
+// A Board's `grid`, read and written in place of lists, which cost more than a quick search.
+struct NestedCells {
+  explicit NestedCells(const py::tuple& grid)
+      : rows(int(grid.size())), cols(int(py::len(grid[0]))) {
+    if (int64_t{rows} * cols > kMaxCells) throw InputError("a board has 1 to 26 cells");
+    int32_t* cell = cells.data();
+    for (const py::handle item : grid) {
+      const auto row = item.cast<py::tuple>();
+      if (int(row.size()) != cols) throw InputError("the cells do not fill the board");
+      for (const py::handle value : row) *cell++ = value.cast<int32_t>();
+    }
+  }
+
+  void play(std::string_view moves) {
+    auto gap = std::find(cells.begin(), cells.end(), 0);
+    for (const char letter : moves) {
+      const auto coin = cells.begin() + (letter - 'A');
+      std::iter_swap(gap, coin);
+      gap = coin;
+    }
+  }
+
+  py::tuple grid() const {
+    py::tuple grid(rows);
+    for (int r = 0; r < rows; ++r) {
+      py::tuple row(cols);
+      for (int c = 0; c < cols; ++c) {
+        PyTuple_SET_ITEM(row.ptr(), c, py::int_(cells[r * cols + c]).release().ptr());
+      }
+      PyTuple_SET_ITEM(grid.ptr(), r, row.release().ptr());
+    }
+    return grid;
+  }
+
+  int rows;
+  int cols;
+  std::array<int32_t, kMaxCells> cells{};
+};
+
+[[noreturn]] void raise_limit(const char* message, int lower_bound) {
+  const py::object type = py::module_::import("coinsolve._errors").attr("SearchLimitError");
+  py::set_error(type, type(message, py::arg("lower_bound") = lower_bound));
+  throw py::error_already_set();
+}
+
+// The moves, the final grid and the nodes; None if the board is unsolvable.
+py::object solve_one(const py::tuple& start, const std::optional<py::tuple>& target,
+                     std::string_view method, const Call& call) {
+  NestedCells board(start);
+  const Grid grid(board.rows, board.cols);
+  std::optional<NestedCells> wanted;
+  if (target) wanted.emplace(*target);
+  Answers answers(1, true);
+  try {
+    solve(answers, grid, {board.cells.data(), size_t(grid.size())},
+          wanted ? wanted->cells.data() : nullptr, {.method = method_named(method)}, call);
+  } catch (const LimitError& error) {
+    raise_limit(error.what(), answers.bounds[0]);
+  } catch (const std::bad_alloc&) {
+    raise_limit(kOutOfMemory, answers.bounds[0]);
+  }
+  if (answers.lengths[0] == kUnsolvable) return py::none();
+  const std::string_view moves = answers.moves[0];
+  board.play(moves);
+  return py::make_tuple(moves, board.grid(), answers.nodes.load());
+}
+
+// Moves are ASCII, so they need no decoding.
+PyObject* new_text(std::string_view moves) {
+  PyObject* text = PyUnicode_New(py::ssize_t(moves.size()), 127);
+  if (!text) throw py::error_already_set();
+  std::copy(moves.begin(), moves.end(), PyUnicode_1BYTE_DATA(text));
+  return text;
 }
 
 py::list moves_of(const Answers& answers) {
   py::list moves(answers.moves.size());
   for (size_t i = 0; i < answers.moves.size(); ++i) {
-    moves[i] = answers.lengths[i] < 0 ? py::object(py::none()) : py::str(answers.moves[i]);
+    PyObject* item = answers.lengths[i] < 0 ? Py_NewRef(Py_None) : new_text(answers.moves[i]);
+    PyList_SET_ITEM(moves.ptr(), py::ssize_t(i), item);
   }
   return moves;
 }
@@ -88,24 +194,17 @@ void fill(Boards& boards, const Cells& first, std::optional<uint64_t> seed, cons
 void bind_change(py::module_& module) {
   py::class_<Answers>(module, "Answers", py::module_local())
       .def(py::init<size_t, bool>())
-      .def("solve_list",
-           [](Answers& self, int rows, int cols, const Cells& cells,
-              const std::optional<Cells>& target, const std::string& method,
-              const Call& call) { solve(self, Grid(rows, cols), cells, target, method, call); })
-      .def("solve_array",
-           [](Answers& self, const Boards& boards, const std::optional<Cells>& target,
-              const std::string& method, const Call& call) {
-             solve(self, grid_of(boards), {boards.data(), size_t(boards.size())}, target, method,
-                   call);
-           })
+      .def("solve_list", &solve_list)
+      .def("solve_array", &solve_array)
       .def("lengths", [](const Answers& self) { return self.lengths; })
       .def("length_array",
            [](const Answers& self) {
              return py::array_t<int16_t>(py::ssize_t(self.lengths.size()), self.lengths.data());
            })
       .def("moves", &moves_of)
-      .def("least_bound", [](const Answers& self) { return std::ranges::min(self.bounds); })
+      .def("bounds", [](const Answers& self) { return self.bounds; })
       .def_property_readonly("nodes", [](const Answers& self) { return self.nodes.load(); });
+  module.def("solve", &solve_one);
   module.def("obstacle", &obstacle);
   module.def("prepare", &prepare_tables);
   module.def("census", &census);

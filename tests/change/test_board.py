@@ -1,10 +1,12 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
 
-from coinsolve import IllegalMoveError, InputError, change
+from coinsolve import IllegalMoveError, InputError, change, reference
 from coinsolve.change import Board
-from tests.cases import SAMPLE, SAMPLE_MOVES, boards
+from tests.cases import FIFTEEN, SAMPLE, SAMPLE_MOVES, UNSOLVABLE, boards
 
 GRID = ((25, 10, 1, 10), (1, 5, 5, 10), (1, 10, 1, 0))
 
@@ -18,10 +20,103 @@ GRID = ((25, 10, 1, 10), (1, 5, 5, 10), (1, 10, 1, 0))
         "(25) (10) (1) (10)\n (1)  (5) (5) (10)\n (1) (10) (1)  (X)",
         "[25][10][1][10]/[1][5][5][10]/[1][10][1][.]",
         "25.0 10.00 1e0 10 / 1 5 5 10 / 1 10 1 x /",
+        "25 10 1 10 1 5 5 10 1 10 1 -;",
+        "25; 10; 1; 10; 1; 5; 5; 10; 1; 10; 1; *",
+        "25, 10 1, 10 1 5, 5 10 1 10 1 X",
+        "Q D P D / p n n d / P D P X",
+        "QDPD/PNND/PDPX",
+        "25c 10C 1\xa2 10\xa2 / 1 5 5 10 / 1 10 1 X",
+        "[25, 10, 1, 10, 1, 5, 5, 10, 1, 10, 1, 0]",
+        "('25', '10', '1', '10', '1', '5', '5', '10', '1', '10', '1', 'X')",
+        "# the sample\n3 4\n25 10 1 10 # top, 1 2\n1 5 5 10\n1 10 1 X\n",
+        "| 25 | 10 | 1 | 10 |\n| 1 | 5 | 5 | 10 |\n| 1 | 10 | 1 | X |",
     ],
 )
 def test_boards_read_as_people_type_them(text):
     assert Board.parse(text).grid == GRID
+
+
+TALL = ((1, 2, 3), (4, 5, 6), (7, 8, 0), (10, 11, 9))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 3; 4 5 6; 7 8 0; 10 11 9",
+        "1,2,3;4,5,6;7,8,0;10,11,9;",
+        "1 2 3 | 4 5 6 | 7 8 0 | 10 11 9",
+        "1 2 3, 4 5 6, 7 8 0, 10 11 9",
+        "1 2 3\t4 5 6\t7 8 0\t10 11 9",
+        "1,2,3 4,5,6 7,8,0 10,11,9",
+        "1;2;3 4;5;6 7;8;0 10;11;9",
+        "1 2 3; 4 5 6\n7 8 0; 10 11 9",
+        "[1 2 3; 4 5 6; 7 8 0; 10 11 9]",
+        "[1 2 3] [4 5 6] [7 8 0] [10 11 9]",
+        "{{1,2,3},{4,5,6},{7,8,0},{10,11,9}}",
+        str(TALL),
+        str([*map(list, TALL)]),
+        str(np.array(TALL)),
+        repr(np.array(TALL, np.int16)),
+    ],
+)
+def test_rows_are_never_flattened(text):
+    assert Board.parse(text).grid == TALL
+
+
+@pytest.mark.parametrize(
+    ("text", "board"),
+    [
+        ("236048517", "2 3 6 / X 4 8 / 5 1 7"),
+        ("236/_48/517", "2 3 6 / X 4 8 / 5 1 7"),
+        ("236 048 517", "2 3 6 / X 4 8 / 5 1 7"),
+        ("3\n236\n.48\n517", "2 3 6 / X 4 8 / 5 1 7"),
+        ("155/155/120", "1 5 5 / 1 5 5 / 1 2 X"),
+        ("12/30", "1 2 / 3 X"),
+        ("100/200/0.0", "100 / 200 / X"),
+        ("123/456/000", "123 / 456 / X"),
+        ("[[1], [0], [1]]", "1 / X / 1"),
+        ("[[1, 0, 1]]", "1 X 1 /"),
+        ("3 2\n1 1\n1 1\n1 X", "3 2 / 1 1 / 1 1 / 1 X"),
+    ],
+)
+def test_a_character_is_a_cell_only_where_it_can_be_nothing_else(text, board):
+    assert str(Board.parse(text)) == board
+
+
+@pytest.mark.parametrize(
+    "flat", ["5 5 1 10 25 10 5 5 1 1 0", [5, 5, 1, 10, 25, 10, 5, 5, 1, 1, 0]], ids=type
+)
+def test_a_flat_board_with_a_coin_left_out_gets_a_warning(flat):
+    with pytest.warns(UserWarning, match="11 cells are read as one row") as caught:
+        assert change.solve(flat).length == 0
+    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.raises(InputError, match="11 cells do not make a board of 3 x 4"):
+        change.solve(flat, target=SAMPLE)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("flat", ["5 3 0 1 2 4", [5, 3, 0, 1, 2, 4], np.array([5, 3, 0, 1, 2, 4])])
+def test_a_flat_board_takes_the_shape_of_its_target(flat):
+    assert change.solve(flat, target="1 2 3 / 4 5 0").length == 11
+    assert change.solve_many([flat], target="1 2 3 / 4 5 0").lengths.tolist() == [11]
+
+
+@pytest.mark.parametrize("solve", [change.solve, reference.change.solve])
+@pytest.mark.parametrize(
+    ("name", "goal"), [("sorted", "1 1 5 / 9 25 X"), ("gap-first", "X 1 1 / 5 9 25")]
+)
+def test_named_targets(solve, name, goal):
+    board = Board.parse("25 1 X / 9 5 1")
+    final = solve(board, target=name).final
+    assert (str(final), final.is_solved(name), board.is_solved(name)) == (goal, True, False)
+
+
+def test_obstacles_come_in_words():
+    assert change.obstacle(SAMPLE) is None
+    assert change.obstacle(UNSOLVABLE, target="sorted") is None
+    assert "parity" in change.obstacle("2 1 3 / 4 5 6 / 7 8 X", target="sorted")
+    assert re.search("odd count.*mirror.*--target sorted", change.obstacle(UNSOLVABLE))
+    assert "--target" not in change.obstacle("1 1 3 / 4 5 6 / 7 8 X")
 
 
 @pytest.mark.parametrize(
@@ -30,7 +125,6 @@ def test_boards_read_as_people_type_them(text):
         (9, {}, (3, 3)),
         (16, {}, (4, 4)),
         (25, {}, (5, 5)),
-        (15, {}, (1, 15)),
         (15, {"rows": 3}, (3, 5)),
         (12, {"cols": 2}, (6, 2)),
     ],
@@ -56,7 +150,16 @@ def test_text_and_repr_lead_back(board):
         ("1 2.5 X", "fraction"),
         ("1.000 5 X", "could mean 1 or 1000"),
         ("1,,5,X", "empty"),
-        ("[[1, 2], [3, 0]]", "brackets"),
+        ("[[1, 2], [3, 0]", "brackets"),
+        ("1 2 3; 4 5; 6 7 8 0", "row 2 has 2 cells"),
+        ("20 / 25 / 15", "has none"),
+        ("250 125 175", "has none"),
+        ("151051151", "has none"),
+        ("1234.5566", "fraction"),
+        ("4\n1 2 3\n4 5 6\n7 8 X", "row 2 has 3 cells"),
+        ("1 5 #REF! / 1 5 X", "cannot read '#REF!'"),
+        ("boards.txt", "batch"),
+        (FIFTEEN, "mirror goal .* --target sorted"),
         ("", "empty"),
         ("1 " * 26 + "X", "at most 26 cells"),
         ("1 " * 40_000, "longer than the limit"),
@@ -68,7 +171,8 @@ def test_text_and_repr_lead_back(board):
         ([[10**5000, 0]], "over 38 digits"),
         (np.array([[True, False]]), "whole number"),
         ([{1, 0}], "list of values"),
-        ([1, 0], "list of values"),
+        ([[1, 0], 1], "list of values"),
+        ([1.5, 0], "whole number"),
         (None, "rows of values"),
     ],
     ids=lambda case: case[:20] if isinstance(case, str) else "",
@@ -80,7 +184,12 @@ def test_bad_boards_name_their_cause(board, cause):
 
 @pytest.mark.parametrize(
     ("target", "cause"),
-    [("1 7 / 5 X", "board's coins"), ("1 1 5 X", "one shape"), ("1 1 / 5 5", "the target: ")],
+    [
+        ("1 7 / 5 X", "board's coins"),
+        ("1 1 5 X /", "one shape"),
+        ("1 1 / 5 5", "the target: "),
+        ("solved", "sorted and gap-first"),
+    ],
 )
 def test_bad_targets_name_their_cause(target, cause):
     with pytest.raises(InputError, match=cause):

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from bench.long_jobs import ENDLESS, ENDLESS_TARGET
-from coinsolve import InputError, SearchLimitError, change
+from coinsolve import InputError, SearchLimitError, _core, change
+from coinsolve._engine import Call
 from coinsolve.change import Board
 from tests.cases import SAMPLE, UNSOLVABLE, read_table
 
@@ -59,6 +60,7 @@ def test_independent_lengths_on_large_boards(name):
     assert (finals == finals[:, ::-1]).all()
 
 
+@pytest.mark.filterwarnings("ignore:.*one row")
 def test_shapes_and_coins_may_differ():
     cases = read_table("mirror_small.tsv")
     batch = change.solve_many((case["board"] for case in cases), moves=True)
@@ -75,6 +77,43 @@ def test_any_integer_dtype_and_strides(dtype):
     expected = [change.solve(board).length for board in boards]
     strided = np.asfortranarray(np.repeat(boards, 2, axis=0).astype(dtype))[::-2]
     assert change.solve_many(strided).lengths.tolist() == expected[::-1]
+
+
+@pytest.mark.parametrize("form", [np.array, list])
+@pytest.mark.parametrize("target", ["sorted", "gap-first"])
+def test_a_named_target_follows_each_board_s_coins(form, target):
+    sets = [
+        change.deal(4, coins, 2, 3, seed=1) for coins in ("1,2,3,4,5", "2x1,5,7,9", "1,2,3,4,9")
+    ]
+    boards = np.stack(sets, axis=1).reshape(-1, 2, 3)
+    expected = [
+        None if change.obstacle(board, target=target) else change.solve(board, target=target).moves
+        for board in boards
+    ]
+    assert change.solve_many(form(boards), target=target, moves=True).moves == expected
+
+
+def test_data_frames_of_cells():
+    pandas = pytest.importorskip("pandas")
+    boards = change.deal(5, seed=1)
+    cells = pandas.DataFrame(boards.reshape(5, 12))
+    named = cells.add_prefix("c").assign(id=7).iloc[:, ::-1]
+    for frame in (cells, named, cells.replace(0, np.nan), cells.astype(str).replace("0", "X")):
+        assert change.solve_many(frame, moves=True) == change.solve_many(boards, moves=True)
+    assert change.solve(pandas.DataFrame(boards[0])) == change.solve(boards[0])
+    for bad, cause in [(cells + 0.5, "fraction"), (pandas.DataFrame([SAMPLE]), "a cell a column")]:
+        with pytest.raises(InputError, match=cause):
+            change.solve_many(bad)
+
+
+def test_flat_boards_of_no_usual_size_get_a_warning():
+    with pytest.warns(UserWarning, match="one row"):
+        assert change.solve_many(np.array([[1, 5, 0]])).lengths.tolist() == [0]
+
+
+def test_the_engine_refuses_an_unknown_method():
+    with pytest.raises(InputError, match="no method named idea"):
+        _core.change.solve(((1, 0),), None, "idea", Call().limits())
 
 
 def test_no_boards():

@@ -43,6 +43,7 @@ def mutants(samples, count):
     ],
     ids=["board", "coins", "fight move"],
 )
+@pytest.mark.filterwarnings("ignore:.*one row")
 def test_text_is_refused_or_survives_a_round_trip(read, write, samples):
     accepted = 0
     for data in mutants(samples, 10 * ROUNDS):

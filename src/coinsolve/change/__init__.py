@@ -5,7 +5,7 @@ from coinsolve.change._bulk import solve_many
 from coinsolve.change._census import census
 from coinsolve.change._results import Batch, Census, Solution
 from coinsolve.change._shuffles import deal, shuffles
-from coinsolve.change._solve import analyze, prepare, solve
+from coinsolve.change._solve import analyze, obstacle, prepare, solve
 
 __all__ = [
     "Batch",
@@ -15,6 +15,7 @@ __all__ = [
     "analyze",
     "census",
     "deal",
+    "obstacle",
     "prepare",
     "shuffles",
     "solve",

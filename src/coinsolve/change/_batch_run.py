@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sized
 
 import numpy as np
@@ -11,16 +12,15 @@ from coinsolve import _core
 from coinsolve._engine import Call
 from coinsolve._errors import SearchLimitError
 from coinsolve._imports import load_numpy
-from coinsolve.change._board import Board, BoardLike
+from coinsolve.change._board import BoardLike, Target
 from coinsolve.change._results import UNFINISHED, Batch
 from coinsolve.change._stacks import Stack, stack
 
 
 class BatchRun:
-    def __init__(self, stacks: list[Stack], target: Board | None, method: str, moves: bool) -> None:
+    def __init__(self, stacks: list[Stack], method: str, moves: bool) -> None:
         load_numpy()
         self.stacks = stacks
-        self.target = target
         self.method = method
         self.size = sum(len(each.boards) for each in stacks)
         self.with_moves = moves
@@ -29,7 +29,7 @@ class BatchRun:
 
     @classmethod
     def of(
-        cls, boards: Iterable[BoardLike], target: Board | None, method: str, moves: bool, call: Call
+        cls, boards: Iterable[BoardLike], target: Target, method: str, moves: bool, call: Call
     ) -> BatchRun:
         def heed_timeout(read: int) -> None:
             if call.seconds_left() == 0:
@@ -39,11 +39,10 @@ class BatchRun:
                     partial=Batch(*_unfinished(size, moves), 0, call.seconds()),
                 )
 
-        return cls(stack(boards, target, heed_timeout), target, method, moves)
+        return cls(stack(boards, target, heed_timeout), method, moves)
 
     def solve(self, call: Call, done: int = 0, total: int | None = None) -> None:
         """For progress: `done` boards came before these, in a longer job of `total`."""
-        goal = self.target.cells if self.target else None
         whole = self.size if total is None else total
 
         def report(stage: str, steps: int, of: int) -> None:
@@ -52,9 +51,12 @@ class BatchRun:
             call.report(stage, steps, of)
 
         for each in self.stacks:
+            goal = each.goal.cells if each.goal else None
             answers = _core.change.Answers(len(each.boards), self.with_moves)
             try:
-                answers.solve_array(each.boards, goal, self.method, call.limits(report))
+                answers.solve_array(
+                    each.boards, goal, self.method, math.inf, 0, call.limits(report)
+                )
             finally:
                 moves = answers.moves() if self.with_moves else None
                 self.record(each.places, Batch(answers.length_array(), moves, answers.nodes))

@@ -1,17 +1,25 @@
 from __future__ import annotations
 
+import numbers
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from coinsolve._checks import at_most, in_order, whole_number
+from coinsolve._checks import at_most, in_order, warn, whole_number
 from coinsolve._coins import MAX_VALUE, describe_coins
 from coinsolve._errors import IllegalMoveError, InputError
 from coinsolve._imports import late_import
 from coinsolve._naming import public_in
 from coinsolve.change import _notation
-from coinsolve.change._notation import LETTERS, MAX_CELLS, TOO_MANY_CELLS
+from coinsolve.change._notation import LETTERS, MAX_CELLS, TOO_MANY_CELLS, Shape
 
 Grid = tuple[tuple[int, ...], ...]
+
+NAMED_TARGETS = ("sorted", "gap-first")
+SORTING_HINT = (
+    "the goal is a mirror unless a target is given, so for a sliding puzzle "
+    'pass --target sorted (in Python, target="sorted")'
+)
 
 
 @public_in("coinsolve.change")
@@ -21,13 +29,21 @@ class Board:
 
     grid: Grid
 
-    def __init__(self, grid: Iterable[Iterable[int]]) -> None:
-        object.__setattr__(self, "grid", _checked_grid(grid))
+    def __init__(self, grid: Iterable[Iterable[int]] | Iterable[int]) -> None:
+        object.__setattr__(self, "grid", _read_grid(*_rows_of(grid)))
 
     @classmethod
-    def parse(cls, text: str, *, rows: int | None = None, cols: int | None = None) -> Board:
-        """Read text such as `1 5 / 5 X`. `rows` or `cols` gives the shape of a flat row."""
-        return cls(_notation.parse_grid(text, rows, cols))
+    def parse(
+        cls,
+        text: str,
+        *,
+        rows: int | None = None,
+        cols: int | None = None,
+        target: BoardLike | None = None,
+    ) -> Board:
+        """Read text such as `1 5 / 5 X`. A flat row gets the shape given, or else the target's."""
+        likely = shape_of(as_target(target))
+        return cls(_read_grid(*_notation.parse_rows(text), rows, cols, likely))
 
     @property
     def rows(self) -> int:
@@ -63,6 +79,10 @@ class Board:
     def is_mirrored(self) -> bool:
         return self.grid == self.grid[::-1]
 
+    def is_solved(self, target: BoardLike | None = None) -> bool:
+        """Whether this is the target or, without one, a mirror. An unfit goal is refused."""
+        return is_goal(*as_puzzle(self, target))
+
     def __str__(self) -> str:
         return _notation.format_grid(self.grid)
 
@@ -81,57 +101,113 @@ class Board:
         return [r * self.cols + c for r, c in around if 0 <= r < self.rows and 0 <= c < self.cols]
 
 
-BoardLike = Board | str | Iterable[Iterable[int]]
+BoardLike = Board | str | Iterable[Iterable[int]] | Iterable[int]
+Target = Board | str | None  # once checked: a board, one of NAMED_TARGETS, or the mirror goal
 
 
-def as_board(board: BoardLike, rows: int | None = None, cols: int | None = None) -> Board:
-    """`rows` and `cols` are for text alone."""
+def as_board(board: BoardLike, target: Target = None) -> Board:
     if isinstance(board, Board):
         return board
-    return Board.parse(board, rows=rows, cols=cols) if isinstance(board, str) else Board(board)
+    rows, flat = _notation.parse_rows(board) if isinstance(board, str) else _rows_of(board)
+    return from_grid(_read_grid(rows, flat, likely=shape_of(target)))
 
 
-def as_target(
-    target: BoardLike | None, rows: int | None = None, cols: int | None = None
-) -> Board | None:
+def as_target(target: BoardLike | None, rows: int | None = None, cols: int | None = None) -> Target:
+    """`rows` and `cols` are for text alone."""
     try:
-        return None if target is None else as_board(target, rows, cols)
+        if not isinstance(target, str):
+            return None if target is None else as_board(target)
+        if (name := target.strip().lower()) in NAMED_TARGETS:
+            return name
+        return Board.parse(target, rows=rows, cols=cols)
     except InputError as error:
-        raise InputError(f"the target: {error}") from None
+        names = "; the named targets are sorted and gap-first"
+        is_word = isinstance(target, str) and target[:2].isalpha()
+        raise InputError(f"the target: {error}{names * is_word}") from None
+
+
+def as_puzzle(board: BoardLike, target: BoardLike | None) -> tuple[Board, Board | None]:
+    """A board and its goal, which is None for the mirror."""
+    checked = as_target(target)
+    start = as_board(board, checked)
+    return start, goal_for(start, checked)
+
+
+def shape_of(target: Target) -> Shape | None:
+    return (target.rows, target.cols) if isinstance(target, Board) else None
+
+
+def from_grid(grid: Grid) -> Board:
+    """For a grid that is known to be sound."""
+    board = object.__new__(Board)
+    board.__dict__["grid"] = grid
+    return board
 
 
 def from_cells(cells: Iterable[int], cols: int) -> Board:
-    return Board(zip(*[iter(cells)] * cols, strict=True))
+    """For cells that are known to be sound."""
+    return from_grid(tuple(zip(*[iter(cells)] * cols, strict=True)))
 
 
-def is_goal(board: Board, target: Board | None) -> bool:
-    return board == target if target else board.is_mirrored()
+def is_goal(board: Board, goal: Board | None) -> bool:
+    return board == goal if goal else board.is_mirrored()
 
 
-def check_mirror_rows(rows: int) -> None:
+def all_differ(board: Board) -> bool:
+    return len(set(board.cells)) == len(board.cells)
+
+
+def check_mirror_rows(rows: int, advice: str = "change the shape or give a target") -> None:
     if rows % 2 == 0:
-        raise InputError(
-            f"the mirror goal needs an odd number of rows, not {rows}; "
-            "change the shape or give a target"
-        )
+        raise InputError(f"the mirror goal needs an odd number of rows, not {rows}; {advice}")
 
 
-def check_goal(board: Board, target: Board | None) -> None:
-    """Refuse a board that makes no sense for the goal, whether or not it can be solved."""
+def goal_for(board: Board, target: Target) -> Board | None:
+    """Refuses a board that makes no sense for the goal, whether or not it can be solved."""
     if target is None:
+        if board.rows % 2 == 0 and all_differ(board):
+            check_mirror_rows(board.rows, SORTING_HINT)
         check_mirror_rows(board.rows)
-    elif (board.rows, board.cols) != (target.rows, target.cols):
+        return None
+    if isinstance(target, str):
+        gap, *coins = sorted(board.cells)
+        return from_cells([*coins, gap] if target == "sorted" else [gap, *coins], board.cols)
+    if shape_of(board) != shape_of(target):
         raise InputError(
             f"the board is {board.rows} x {board.cols} but the target is "
             f"{target.rows} x {target.cols}; give both one shape"
         )
-    elif sorted(board.cells) != sorted(target.cells):
+    if sorted(board.cells) != sorted(target.cells):
         ours, theirs = (describe_coins(filter(None, each.cells)) for each in (board, target))
         raise InputError(f"the target must hold the board's coins, {ours}, not {theirs}")
+    return target
 
 
-def _checked_grid(grid: Iterable[Iterable[int]]) -> Grid:
+def _rows_of(grid: Any) -> tuple[list[list[int]], bool]:
+    """The rows of a nested or a flat sequence, and whether it is flat."""
+    if hasattr(grid, "to_numpy"):  # a data frame would iterate over its columns' names
+        grid = grid.to_numpy()
     rows = at_most(in_order(grid, "a board must be rows of values"), MAX_CELLS, TOO_MANY_CELLS)
+    if rows and isinstance(rows[0], numbers.Number):
+        return [rows], True
+    return rows, False
+
+
+def _read_grid(
+    grid: list[list[int]],
+    flat: bool,
+    rows: int | None = None,
+    cols: int | None = None,
+    likely: Shape | None = None,
+) -> Grid:
+    shaped, doubt = _notation.fit_shape(grid, flat, rows, cols, likely)
+    checked = checked_grid(shaped)
+    if doubt:
+        warn(doubt)
+    return checked
+
+
+def checked_grid(rows: Iterable[Iterable[int]]) -> Grid:
     checked = tuple([_checked_row(row) for row in rows])
     if not any(checked):
         raise InputError("the board is empty; write it as in 1 5 / 5 X / 1 5")

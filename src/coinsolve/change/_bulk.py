@@ -29,7 +29,7 @@ def solve_many(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Batch:
-    """Solve an integer array `(n, rows, cols)`, or any iterable of boards.
+    """Solve an array `(n, rows, cols)` or `(n, cells)`, a data frame of cells, or any boards.
 
     With an `executor`, slices of the batch become its tasks; `memory` and `threads` then hold
     for each task, and `threads` defaults to 1. SearchLimitError carries a `partial` batch.

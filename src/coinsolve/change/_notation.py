@@ -8,17 +8,29 @@ from coinsolve._checks import check_text_length, in_order, show, whole_number
 from coinsolve._errors import InputError
 from coinsolve._imports import late_import
 
+Shape = tuple[int, int]
+
 MAX_CELLS = 26
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 TOO_MANY_CELLS = f"a board has at most {MAX_CELLS} cells, one for each letter"
 USUAL_ROWS = {12: 3, 9: 3, 16: 4, 25: 5}  # by the number of cells in a flat row
-GAP_TEXT = frozenset(["X", "x", "_", ".", "0", "0.0", "0.00"])
+GAP_TEXT = frozenset(["X", "x", "_", ".", "-", "*", "0", "0.0", "0.00"])
+INITIALS = {"P": 1, "N": 5, "D": 10, "Q": 25}
 
-_CELL = r"([^\s,;/()\[\]{}]+)"
+_CELL = r"([^\s,;|/()\[\]{}]+)"
 _BRACKETED = re.compile(rf"\(\s*{_CELL}\s*\)|\[\s*{_CELL}\s*\]|\{{\s*{_CELL}\s*\}}")
 _BRACKET = re.compile(r"[()\[\]{}]")
+_LIST = re.compile(r"\([^()\[\]{}]*\)|\[[^()\[\]{}]*\]|\{[^()\[\]{}]*\}")
+_NESTED = re.compile(r"([(\[{])\s*\1")
+_ARRAY = re.compile(r"(?:np\.)?array\((.*\])(?:,\s*dtype=\w+)?\)", re.DOTALL)
+_SEPARATOR = re.compile(r"([\s,;]+)")
 _EMPTY_CELL = re.compile(r"[,;]\s*[,;]")
 _NUMBER = re.compile(r"[0-9]{1,20}(\.[0-9]{1,30})?([eE][+-]?[0-9]{1,2})?")
+_CENTS = re.compile(r"([0-9]{1,20})[cC\N{CENT SIGN}]")
+_PACKED = re.compile(r"[0-9PNDQ]*([0X_.*-])[1-9PNDQ]*")
+# A spreadsheet's #REF! or #N/A is a broken cell, as is a # that stands between separators.
+_COMMENT = re.compile(r"(?:^|(?<=\s))#(?![A-Z/0]+[!?]|N/A| ?[,;|\t]).*")
+_FILE_NAME = re.compile(r"\w\.(txt|csv|tsv|dat|in|json|xlsx?)$", re.IGNORECASE)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -28,6 +40,10 @@ def parse_cell(text: str) -> int:
         return 0
     if text.isdecimal() and len(text) <= 20:
         return int(text)
+    if text.upper() in INITIALS:
+        return INITIALS[text.upper()]
+    if cents := _CENTS.fullmatch(text):
+        return int(cents[1])
     if not _NUMBER.fullmatch(text):
         raise InputError(f"cannot read {show(text)}: a cell is a positive whole number, or X")
     if re.fullmatch(r"[1-9][0-9]{0,2}\.000", text):
@@ -41,34 +57,129 @@ def parse_cell(text: str) -> int:
     return int(value)
 
 
-def split_rows(text: str) -> list[list[str]]:
-    """The cells of each row, still as text."""
-    if _BRACKET.search(text):
-        text = _BRACKETED.sub(r" \1\2\3 ", text)
-        if _BRACKET.search(text):
-            raise InputError("brackets go around single cells; end each row with /")
-    rows = []
-    for line in text.replace("/", "\n").splitlines():
-        if _EMPTY_CELL.search(line):
-            raise InputError("a cell is empty; write X for the gap")
-        if cells := line.replace(",", " ").replace(";", " ").split():
-            rows.append(cells)
-    return rows
-
-
-def parse_grid(text: str, rows: int | None, cols: int | None) -> list[list[int]]:
+def parse_rows(text: str) -> tuple[list[list[int]], bool]:
+    """The rows of values, and whether they are one flat row that says nothing of its shape."""
     if not isinstance(text, str):
         raise InputError(f"a board's text must be a string, not {show(text)}")
     check_text_length(text, "the board's text")
-    grid = [[parse_cell(cell) for cell in row] for row in split_rows(text)]
-    if len(grid) == 1 and "/" not in text:
+    if _FILE_NAME.search(text) and "#" not in text:
+        raise InputError(
+            f"{show(text)} looks like a file's name; "
+            "solve a file with change batch, or change.solve_file in Python"
+        )
+    text = without_comments(text)
+    if _BRACKET.search(text):
+        text = _without_brackets(text.strip())
+    lines = text.replace("|", ";").replace("/", "\n").splitlines()
+    lines = [line for line in lines if line.strip()]
+    alone = len(lines) == 1 and "/" not in text
+    words = [row for line in lines for row in _rows_in(line, alone)]
+    if len(words) > 2 and len(words[0]) <= 2 and "/" not in text:
+        below = unpack(words[1:]) or words[1:]
+        if len(words[0]) < len(below[0]) and states_shape(words[0], (len(below), len(below[0]))):
+            words = below
+    grid = [[parse_cell(word) for word in row] for row in unpack(words) or words]
+    return grid, len(grid) == 1 and "/" not in text
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT.sub("", text) if "#" in text else text
+
+
+def states_shape(words: Sequence[str], shape: Shape) -> bool:
+    """Whether a size line, such as `3` or `3 4`, is true of a shape."""
+    return 0 < len(words) <= 2 and sorted([words[0], words[-1]]) == sorted(map(str, shape))
+
+
+def unpack(rows: list[list[str]]) -> list[list[str]] | None:
+    """The rows of a board with a character a cell, as in `236048517` or `236/048/517`.
+
+    None unless the words can be nothing else, such as coins whose gap was left out.
+    """
+    words = [word for row in rows for word in row]
+    text = "".join(words).upper()
+    if not (4 <= len(text) <= MAX_CELLS and len(words[0]) > 1 and len({*map(len, words)}) == 1):
+        return None
+    match = _PACKED.fullmatch(text)
+    if not match or text.count("0") > (match[1] == "0") or 1 < len(rows) < len(words):
+        return None
+    tiles = sorted(text.replace(match[1], "")) == [str(tile) for tile in range(1, len(text))]
+    spaced = len(rows) < len(words)
+    could_be_numbers = match[1] in ".-" or (match[1] == "0" and (spaced or "10" in text))
+    if tiles or not (could_be_numbers or len(words[0]) < 3 or not GAP_TEXT.isdisjoint(words)):
+        return [list(word) for word in words]
+    return None
+
+
+def _without_brackets(text: str) -> str:
+    """Brackets go around single cells, around rows, or around the whole."""
+    if array := _ARRAY.fullmatch(text):
+        text = array[1]
+    text = text.replace("'", "").replace('"', "")
+    if not _NESTED.match(text):
+        text = _BRACKETED.sub(r" \1\2\3 ", text).strip()
+    if not _BRACKET.search(text):
+        return text
+    if _LIST.fullmatch(text):
+        return text[1:-1]
+    for rows in (text, text[1:-1] if _LIST.fullmatch(text[0] + text[-1]) else text):
+        if not _LIST.sub("", rows).strip(" \t\r\n,;/"):
+            return "".join(" ".join(row[1:-1].split()) + " /" for row in _LIST.findall(rows))
+    raise InputError("the brackets do not pair up around cells, rows or the whole board")
+
+
+def _rows_in(line: str, alone: bool) -> list[list[str]]:
+    """Where a line has two kinds of separator, one may end rows. `alone`: nothing else does."""
+    if _EMPTY_CELL.search(line):
+        raise InputError("a cell is empty; write X for the gap")
+    cells = line.replace(",", " ").replace(";", " ").split()
+    if "," not in line and ";" not in line and "\t" not in line:
+        return [cells]
+    between = _SEPARATOR.findall(line.strip().strip(",;").strip())
+    marks = [_strongest(separator) for separator in between]
+    kinds = set(marks)
+    if len(kinds) < 2:
+        return [cells] if cells else []
+    ends = {kind: [at for at, mark in enumerate(marks, 1) if mark == kind] for kind in kinds}
+    row_ends = ends.get(";", [])
+    for places in ends.values() if alone else ():
+        if places[0] > 1 and [*places, len(cells)] == [
+            *range(places[0], len(cells) + 1, places[0])
+        ]:
+            row_ends = places
+    return [cells[a:b] for a, b in zip([0, *row_ends], [*row_ends, len(cells)], strict=True)]
+
+
+@functools.lru_cache(maxsize=64)
+def _strongest(separator: str) -> str:
+    return next((mark for mark in ";,\t" if mark in separator), " ")
+
+
+def fit_shape(
+    grid: list[list[int]], flat: bool, rows: int | None, cols: int | None, likely: Shape | None
+) -> tuple[list[list[int]], str | None]:
+    """The grid in its shape, and a doubt about that. `likely` shapes only a flat row."""
+    if flat:
         cells = grid[0]
+        if rows is None and cols is None and likely:
+            rows, cols = likely
         width = guess_shape(len(cells), rows, cols)[1]
-        return [cells[start : start + width] for start in range(0, len(cells), width)]
+        doubt = None if rows or cols else one_row_doubt(len(cells))
+        return [cells[start : start + width] for start in range(0, len(cells), width)], doubt
     rows, cols = _checked(rows, "rows"), _checked(cols, "cols")
     if grid and (rows not in (None, len(grid)) or cols not in (None, len(grid[0]))):
         raise InputError(f"the board is {len(grid)} x {len(grid[0])}, not {_wanted(rows, cols)}")
-    return grid
+    return grid, None
+
+
+def one_row_doubt(cells: int) -> str | None:
+    """A flat board that lost a coin passes for one row, which is its own mirror."""
+    if cells in USUAL_ROWS or cells == 1:
+        return None
+    return (
+        f"{cells} cells are read as one row, as flat boards have 9, 12, 16 or 25; "
+        "if no coin is missing, end each row with /"
+    )
 
 
 def guess_shape(cells: int, rows: int | None = None, cols: int | None = None) -> tuple[int, int]:

@@ -26,7 +26,7 @@ _GRACE_SECONDS = 0.1  # for tasks that meet the deadline to send what they have
 @dataclass(frozen=True)
 class Task:
     boards: NDArray[np.int32]
-    target: Board | None
+    goal: Board | None
     method: str
     moves: bool
     deadline: float  # by the wall clock, as a task may wait in a queue
@@ -37,8 +37,8 @@ class Task:
 def solve_task(task: Task) -> tuple[Batch, str | None]:
     """The answers, and the limit that cut them short, if any."""
     call = Call(max(0.0, task.deadline - time.time()), task.memory, task.threads)
-    stacks = [Stack(task.boards, range(len(task.boards)))]
-    run = BatchRun(stacks, task.target, task.method, task.moves)
+    stacks = [Stack(task.boards, range(len(task.boards)), task.goal)]
+    run = BatchRun(stacks, task.method, task.moves)
     try:
         run.solve(call)
     except SearchLimitError as error:
@@ -48,14 +48,14 @@ def solve_task(task: Task) -> tuple[Batch, str | None]:
 
 def scatter(run: BatchRun, executor: Executor, call: Call) -> None:
     deadline = time.time() + call.seconds_left()
-    settings = (run.target, run.method, run.with_moves, deadline, call.memory, call.threads or 1)
+    settings = (run.method, run.with_moves, deadline, call.memory, call.threads or 1)
     size = min(_LARGEST_TASK, 1 + run.size // _TASKS)
     pending = {}
     done, limit = 0, None
     try:
         for each in run.stacks:
             for start in range(0, len(each.boards), size):
-                task = Task(each.boards[start : start + size], *settings)
+                task = Task(each.boards[start : start + size], each.goal, *settings)
                 pending[executor.submit(solve_task, task)] = each.places[start : start + size]
         while pending:
             for future in wait(pending, _POLL_SECONDS, FIRST_COMPLETED).done:

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import Any
 
 from coinsolve._checks import one_of
 from coinsolve._engine import Call, ProgressOption
 from coinsolve._errors import SearchLimitError, UnsolvableError
-from coinsolve.change._board import Board, BoardLike, as_board, as_target, check_goal, is_goal
+from coinsolve.change._board import (
+    SORTING_HINT,
+    Board,
+    BoardLike,
+    all_differ,
+    as_puzzle,
+    from_grid,
+    is_goal,
+)
 from coinsolve.change._results import Solution
-
-if TYPE_CHECKING:
-    from coinsolve import _core
 
 METHODS = ("auto", "ida", "table")
 
@@ -40,13 +45,16 @@ def solve(
     `method` is `ida` to search, `table` to look up in a full distance table, or `auto` for
     whichever is cheaper. Raises UnsolvableError, or SearchLimitError with a `lower_bound`.
     """
+    from coinsolve import _core
+
     with Call(timeout, memory, threads, progress) as call:
         one_of(method, "method", METHODS)
-        start, goal = _solvable(board, target)
-        answers = _search([start], goal, method, call, with_moves=True)
-        (moves,) = answers.moves()
-        assert moves is not None
-        return Solution(moves, len(moves), start.play(moves), answers.nodes, call.seconds(), start)
+        start, goal = as_puzzle(board, target)
+        found = _core.change.solve(start.grid, goal.grid if goal else None, method, call.limits())
+        if found is None:
+            raise UnsolvableError(why_unsolvable(start, goal))
+        moves, final, nodes = found
+        return Solution(moves, len(moves), from_grid(final), nodes, call.seconds(), start)
 
 
 def analyze(
@@ -59,15 +67,23 @@ def analyze(
     progress: ProgressOption = None,
 ) -> dict[str, int]:
     """For each legal move, the length of the shortest solution that starts with it; best first."""
+    from coinsolve import _core
+
     with Call(timeout, memory, threads, progress) as call:
-        start, goal = _solvable(board, target)
+        start, goal = as_puzzle(board, target)
+        if reason := why_unsolvable(start, goal):
+            raise UnsolvableError(reason)
         letters = start.legal_moves()
         if not letters:
             return {}
+        answers = _core.change.Answers(len(letters), False)
+        cells = [value for letter in letters for value in start.play(letter).cells]
         try:
-            answers = _search([start.play(letter) for letter in letters], goal, "auto", call)
+            answers.solve_list(
+                start.rows, start.cols, cells, goal.cells if goal else None, "auto", call.limits()
+            )
         except SearchLimitError as error:
-            error.lower_bound = 0 if is_goal(start, goal) else 1 + (error.lower_bound or 0)
+            error.lower_bound = 0 if is_goal(start, goal) else 1 + min(answers.bounds())
             raise
         ranked = sorted(zip(answers.lengths(), letters, strict=True))
         return {letter: 1 + length for length, letter in ranked}
@@ -81,55 +97,35 @@ def prepare(
     memory: int | None = None,
     threads: int | None = None,
     progress: ProgressOption = None,
-) -> None:
-    """Build and store the strongest tables that fit `memory`, for this shape and these coins."""
+) -> list[dict[str, Any]]:
+    """Build and store the strongest tables that fit `memory`, for this shape and these coins.
+
+    Gives each table's `name`, its `bytes`, and whether it is now `stored` on disk.
+    """
+    from coinsolve import _core
+
     with Call(timeout, memory, threads, progress) as call:
-        prepare_tables(as_board(board), as_target(target), call)
+        start, goal = as_puzzle(board, target)
+        tables = _core.change.prepare(
+            start.rows, start.cols, start.cells, goal.cells if goal else None, call.limits()
+        )
+        return [{"name": name, "bytes": size, "stored": stored} for name, size, stored in tables]
 
 
-def prepare_tables(board: Board, target: Board | None, call: Call) -> list[tuple[str, int, bool]]:
-    """Each table's name and size, and whether it is now on disk."""
+def obstacle(board: BoardLike, *, target: BoardLike | None = None) -> str | None:
+    """Why the board cannot be solved, in words, or None if it can. This does not search."""
+    return why_unsolvable(*as_puzzle(board, target))
+
+
+def why_unsolvable(board: Board, goal: Board | None) -> str | None:
     from coinsolve import _core
 
-    check_goal(board, target)
-    goal = target.cells if target else None
-    return _core.change.prepare(board.rows, board.cols, board.cells, goal, call.limits())
-
-
-def why_unsolvable(board: Board, target: Board | None) -> str | None:
-    from coinsolve import _core
-
-    obstacle = _core.change.obstacle(
-        board.rows, board.cols, board.cells, target.cells if target else None
-    )
-    if obstacle != "odd counts":
-        return _REASONS.get(obstacle)
+    kind = _core.change.obstacle(board.rows, board.cols, board.cells, goal.cells if goal else None)
+    if kind != "odd counts":
+        return _REASONS.get(kind)
     odd = sum(count % 2 for count in Counter(filter(None, board.cells)).values())
-    return (
+    reason = (
         f"each value with an odd count needs a cell of the middle row, which has {board.cols - 1} "
         f"beside the gap, and there are {odd} such values"
     )
-
-
-def _solvable(board: BoardLike, target: BoardLike | None) -> tuple[Board, Board | None]:
-    start, goal = as_board(board), as_target(target)
-    check_goal(start, goal)
-    if reason := why_unsolvable(start, goal):
-        raise UnsolvableError(reason)
-    return start, goal
-
-
-def _search(
-    boards: list[Board], target: Board | None, method: str, call: Call, *, with_moves: bool = False
-) -> _core.change.Answers:
-    from coinsolve import _core
-
-    answers = _core.change.Answers(len(boards), with_moves)
-    cells = [value for board in boards for value in board.cells]
-    goal = target.cells if target else None
-    try:
-        answers.solve_list(boards[0].rows, boards[0].cols, cells, goal, method, call.limits())
-    except SearchLimitError as error:
-        error.lower_bound = answers.least_bound()
-        raise
-    return answers
+    return f"{reason}; {SORTING_HINT}" if all_differ(board) else reason

@@ -1,4 +1,4 @@
-"""Turns the many forms of a batch into checked `int32` arrays, one for each shape."""
+"""Turns the many forms of a batch into checked `int32` arrays, one for each shape and goal."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coinsolve._checks import in_order
+from coinsolve._checks import in_order, warn
 from coinsolve._coins import MAX_VALUE
 from coinsolve._errors import InputError
-from coinsolve.change._board import Board, BoardLike, as_board, check_goal
-from coinsolve.change._notation import guess_shape
+from coinsolve.change._board import Board, BoardLike, Target, as_board, goal_for, shape_of
+from coinsolve.change._files._names import CellColumns, cell_columns
+from coinsolve.change._notation import Shape, guess_shape, one_row_doubt, parse_cell
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,55 +24,103 @@ _SLICE = 1 << 14
 
 @dataclass(frozen=True)
 class Stack:
-    """Boards of one shape, and their places in the batch."""
+    """Boards of one shape and goal, and their places in the batch."""
 
     boards: NDArray[np.int32]
     places: range | list[int]
+    goal: Board | None
 
 
 def stack(
-    boards: Iterable[BoardLike], target: Board | None, on_read: Callable[[int], None]
+    boards: Iterable[BoardLike], target: Target, on_read: Callable[[int], None]
 ) -> list[Stack]:
     """`on_read` hears how many boards have been read, and may end the reading by raising."""
+    if hasattr(boards, "columns") and hasattr(boards, "to_numpy"):
+        boards = _from_frame(boards, on_read)
     if isinstance(boards, np.ndarray) and boards.dtype.kind not in "OUT":
         checked = _from_array(boards, target, on_read)
-        return [Stack(checked, range(len(checked)))] if len(checked) else []
-    shapes: dict[tuple[int, int], tuple[list[tuple[int, ...]], list[int]]] = {}
+        return _by_goal(checked, target) if len(checked) else []
+    groups: dict[tuple[Shape, Board | None], tuple[list[tuple[int, ...]], list[int]]] = {}
     for place, each in enumerate(in_order(boards, "boards must be an array or a list of boards")):
-        board = _checked(each, place, target)
-        cells, places = shapes.setdefault((board.rows, board.cols), ([], []))
+        board, goal = _checked(each, place, target)
+        cells, places = groups.setdefault(((board.rows, board.cols), goal), ([], []))
         cells.append(board.cells)
         places.append(place)
         on_read(place + 1)
     return [
-        Stack(np.array(cells, np.int32).reshape(-1, *shape), places)
-        for shape, (cells, places) in shapes.items()
+        Stack(np.array(cells, np.int32).reshape(-1, *shape), places, goal)
+        for (shape, goal), (cells, places) in groups.items()
     ]
 
 
-def _checked(each: BoardLike, place: int, target: Board | None) -> Board:
+def _checked(each: BoardLike, place: int, target: Target) -> tuple[Board, Board | None]:
     try:
-        board = as_board(each)
-        check_goal(board, target)
+        board = as_board(each, target)
+        return board, goal_for(board, target)
     except InputError as error:
         raise InputError(f"the board at index {place}: {error}") from None
-    return board
+
+
+def _by_goal(boards: NDArray[np.int32], target: Target) -> list[Stack]:
+    if isinstance(target, str):  # each set of coins has a goal of its own
+        coins = np.sort(boards.reshape(len(boards), -1), axis=1)
+        if (coins != coins[0]).any():
+            order = np.lexsort(coins.T)
+            starts = 1 + np.flatnonzero(np.diff(coins[order], axis=0).any(axis=1))
+            return [
+                Stack(boards[places], places.tolist(), goal_for(Board(boards[places[0]]), target))
+                for places in np.split(order, starts)
+            ]
+    return [Stack(boards, range(len(boards)), goal_for(Board(boards[0]), target))]
+
+
+def _from_frame(frame: Any, on_read: Callable[[int], None]) -> NDArray[Any]:
+    """A data frame's cells, chosen by their names as in a file. An empty one is the gap."""
+    names = list(frame.columns)
+    places, shape = cell_columns([*map(str, names)]) or CellColumns([*range(len(names))])
+    cells = frame[[names[place] for place in places]].to_numpy()
+    if cells.dtype.kind == "f":
+        cells = np.where(np.isnan(cells), 0, cells)
+        if (np.floor(cells.clip(0, MAX_VALUE)) == cells).all():
+            cells = cells.astype(np.int64)
+    if cells.dtype.kind not in "iu":
+        values = np.empty(cells.shape, np.int64)
+        for place, row in enumerate(cells):
+            try:
+                values[place] = [_frame_cell(str(value).strip()) for value in row]
+            except InputError as error:
+                raise InputError(
+                    f"the board at index {place}: {error}; pass a data frame with a cell a "
+                    "column, or its column of boards alone"
+                ) from None
+            on_read(place + 1)
+        cells = values
+    boards: NDArray[Any] = cells.reshape(len(cells), *shape) if shape else cells
+    return boards
+
+
+def _frame_cell(text: str) -> int:
+    return 0 if text in ("", "nan", "None", "<NA>") else min(parse_cell(text), MAX_VALUE + 1)
 
 
 def _from_array(
-    array: NDArray[Any], target: Board | None, on_read: Callable[[int], None]
+    array: NDArray[Any], target: Target, on_read: Callable[[int], None]
 ) -> NDArray[np.int32]:
     if array.ndim > 0 and len(array) == 0:
         return np.empty((0, 1, 1), np.int32)
     if array.dtype.kind not in "iu":
         raise InputError(f"an array of boards must have an integer dtype, not {array.dtype}")
     if array.ndim not in (2, 3) or array.size == 0:
-        raise InputError(f"an array of boards has the shape (n, rows, cols), not {array.shape}")
+        raise InputError(
+            f"an array of boards has the shape (n, rows, cols) or (n, cells), not {array.shape}"
+        )
     if hasattr(array, "mask") and np.any(array.mask):
         raise InputError("an array of boards cannot have masked cells; fill the gaps with 0")
     array = np.asarray(array)
     if array.ndim == 2:
-        shape = (target.rows, target.cols) if target else (None, None)
+        shape = shape_of(target) or (None, None)
+        if not shape_of(target) and (doubt := one_row_doubt(array.shape[1])):
+            warn(f"{doubt}, or give an array the shape (n, rows, cols)")
         array = array.reshape(len(array), *guess_shape(array.shape[1], *shape))
     _checked(array[0], 0, target)
 
@@ -87,7 +136,7 @@ def _from_array(
     return boards
 
 
-def _first_fault(cells: NDArray[Any], target: Board | None) -> int | None:
+def _first_fault(cells: NDArray[Any], target: Target) -> int | None:
     faulty = np.zeros(len(cells), bool)
     # There is one gap a board exactly if the i-th gap of all lies in the i-th board.
     owners = np.flatnonzero(cells == 0) // cells.shape[1]
@@ -95,6 +144,6 @@ def _first_fault(cells: NDArray[Any], target: Board | None) -> int | None:
         faulty |= (cells == 0).sum(axis=1) != 1
     if int(cells.min()) < 0 or int(cells.max()) > MAX_VALUE:
         faulty |= (cells.astype(np.uint64) > MAX_VALUE).any(axis=1)
-    if target:
+    if isinstance(target, Board):
         faulty |= (np.sort(cells, axis=1) != np.sort(target.cells)).any(axis=1)
     return int(faulty.argmax()) if faulty.any() else None

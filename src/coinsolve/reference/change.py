@@ -9,9 +9,7 @@ from coinsolve._errors import UnsolvableError
 from coinsolve.change import Census, Solution
 from coinsolve.change._board import (
     BoardLike,
-    as_board,
-    as_target,
-    check_goal,
+    as_puzzle,
     check_mirror_rows,
     from_cells,
 )
@@ -27,8 +25,7 @@ _Cells = tuple[int, ...]
 def solve(board: BoardLike, *, target: BoardLike | None = None) -> Solution:
     """The alphabetically first shortest solution."""
     began = time.perf_counter()
-    start, goal = as_board(board), as_target(target)
-    check_goal(start, goal)
+    start, goal = as_puzzle(board, target)
     wanted = goal.cells if goal else None
     # Boards leave the queue by length, and in alphabetical order within a length.
     paths = {start.cells: ""}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coinsolve._errors import InputError
 from coinsolve.change import Board
-from coinsolve.change._board import check_goal
+from coinsolve.change._board import Target, goal_for
 from coinsolve.change._notation import MAX_CELLS, TOO_MANY_CELLS, USUAL_ROWS
 from coinsolve.cli.change._cells import cells_within, has_gap, used_columns, without_decimal_commas
 from coinsolve.cli.change._layout import tell_layout
@@ -25,7 +25,7 @@ class BatchFile:
         layout: str | None,
         rows: int | None,
         cols: int | None,
-        target: Board | None,
+        target: Target,
     ) -> None:
         sheet = read_sheet(lines, board_header=layout in (None, "column"))
         sample, self._records = peek(sheet.records)
@@ -39,7 +39,7 @@ class BatchFile:
         self._used_columns = used_columns(filled)
         named = self._layout.board_columns
         whole_boards = len(named) == 1 or len(filled) == 1 or "/" in "".join(map("".join, filled))
-        self._is_guess = not (layout or rows or cols or target or whole_boards)
+        self._is_guess = not (layout or rows or cols or isinstance(target, Board) or whole_boards)
 
         self.title_lines = sheet.titles[:-1] if len(named) > 1 else sheet.titles
         self.extra_columns = list(self._layout.extra_columns.values())
@@ -96,7 +96,7 @@ class BatchFile:
 
     def _parse(self, text: str) -> Board:
         rows, cols = self._rows, self._cols
-        if self._target and not (rows or cols or "/" in text or "\n" in text):
+        if isinstance(self._target, Board) and not (rows or cols or "/" in text or "\n" in text):
             rows, cols = self._target.rows, self._target.cols
         board = Board.parse(text, rows=rows, cols=cols)
         # A board that lost a cell, or one row of a grid, would pass for one row, and as solved.
@@ -108,5 +108,5 @@ class BatchFile:
             )
         if self._one_shape:
             self._rows, self._cols = board.rows, board.cols
-        check_goal(board, self._target)
+        goal_for(board, self._target)
         return board

@@ -1,16 +1,13 @@
 """The commands on one board."""
 
+import os
 from argparse import Namespace
 
-from coinsolve import SearchLimitError, UnsolvableError, change
-from coinsolve._engine import Call
+from coinsolve import InputError, SearchLimitError, UnsolvableError, change
 from coinsolve.change import Board
-from coinsolve.change._board import as_target, check_goal, is_goal
-from coinsolve.change._notation import parse_moves
-from coinsolve.change._solve import prepare_tables
 from coinsolve.cli._commands import Topic, search_flags
 from coinsolve.cli._output import Status, count_of, describe_size, print_json, search_limits
-from coinsolve.cli.change._flags import SAMPLE, board_argument, goal_flags
+from coinsolve.cli.change._flags import SAMPLE, board_argument, goal_flags, read_target
 from coinsolve.cli.change._grids import print_grids
 
 
@@ -61,9 +58,9 @@ def solve(flags: Namespace) -> Status:
 
 def verify(flags: Namespace) -> Status:
     board, target = _read_boards(flags)
-    moves = parse_moves(flags.moves)
-    final = board.play(moves)
-    solved = is_goal(final, target)
+    final = board.play(flags.moves)
+    moves = [letter for letter in flags.moves if letter.isalpha()]
+    solved = final.is_solved(target)
     status = Status.DONE if solved else Status.NOT_SOLVED
     shortest = None
     try:
@@ -87,24 +84,27 @@ def verify(flags: Namespace) -> Status:
 def prepare(flags: Namespace) -> Status:
     board, target = _read_boards(flags)
     with search_limits(flags) as limits:
-        tables = prepare_tables(board, target, Call(**limits))
+        tables = change.prepare(board, target=target, **limits)
     if flags.json:
-        keys = ("name", "bytes", "stored")
-        print_json({"tables": [dict(zip(keys, table, strict=True)) for table in tables]})
+        print_json({"tables": tables})
         return Status.DONE
-    for name, size, stored in tables:
-        state = "stored" if stored else "not stored, as the cache is off, too small or read-only"
-        print(f"{name}: {describe_size(size)}, {state}")
+    for table in tables:
+        refused = "not stored, as the cache is off, too small or read-only"
+        state = "stored" if table["stored"] else refused
+        print(f"{table['name']}: {describe_size(table['bytes'])}, {state}")
     if not tables:
         print("No table would help these boards within this memory.")
     return Status.DONE
 
 
-def _read_boards(flags: Namespace) -> tuple[Board, Board | None]:
-    board = Board.parse(flags.board, rows=flags.rows, cols=flags.cols)
-    target = as_target(flags.target, flags.rows, flags.cols)
-    check_goal(board, target)
-    return board, target
+def _read_boards(flags: Namespace) -> tuple[Board, Board | str | None]:
+    target = read_target(flags)
+    try:
+        return Board.parse(flags.board, rows=flags.rows, cols=flags.cols, target=target), target
+    except InputError:
+        if os.path.isfile(flags.board):
+            raise InputError(f"{flags.board} is a file; solve it with change batch") from None
+        raise
 
 
 def _steps(board: Board, moves: str) -> list[tuple[str, Board]]:

@@ -10,9 +10,8 @@ from typing import BinaryIO
 
 from coinsolve import InputError
 from coinsolve._engine import Call
-from coinsolve.change import Board
 from coinsolve.change._batch_run import BatchRun
-from coinsolve.change._board import BoardLike, as_target
+from coinsolve.change._board import BoardLike, Target, as_target
 from coinsolve.change._results import UNFINISHED
 from coinsolve.cli._output import Status, search_limits
 from coinsolve.cli.change._batch_file import BatchFile, Entry
@@ -44,9 +43,7 @@ def batch(flags: Namespace) -> Status:
     return Status.DONE
 
 
-def solve_chunks(
-    chunks: Iterable[Chunk], target: Board | None, writer: ResultWriter, call: Call
-) -> None:
+def solve_chunks(chunks: Iterable[Chunk], target: Target, writer: ResultWriter, call: Call) -> None:
     done = 0
     for chunk in chunks:
         run = BatchRun.of(chunk.boards, target, "auto", moves=True, call=call)

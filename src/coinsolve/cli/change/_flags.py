@@ -1,11 +1,15 @@
 """The flags and defaults that several commands share."""
 
-from coinsolve.change import Census
+from argparse import Namespace
+
+from coinsolve import InputError
+from coinsolve.change import Board, Census
 from coinsolve.cli._commands import Parser, default_of
 
 SAMPLE = '"25 10 1 10 / 1 5 5 10 / 1 10 1 X"'
 MATCH_GAMES = default_of(Census.win_probability, "games")
 MATCH_BUDGET = default_of(Census.win_probability, "budget")
+_NAMED_TARGETS = ("sorted", "gap-first")
 
 
 def board_argument(parser: Parser) -> None:
@@ -13,6 +17,22 @@ def board_argument(parser: Parser) -> None:
 
 
 def goal_flags(parser: Parser) -> None:
-    parser.add_argument("--target", metavar="BOARD", help="reach this board instead of a mirror")
+    parser.add_argument(
+        "--target",
+        metavar="BOARD",
+        help="reach this board instead of a mirror; sorted and gap-first are the coins in rising "
+        "order, with the gap last or first",
+    )
     parser.add_argument("--rows", type=int, help="the rows of a board given as one flat row")
     parser.add_argument("--cols", type=int, help="its columns")
+
+
+def read_target(flags: Namespace) -> Board | str | None:
+    """`--rows` and `--cols` shape a flat target too. A name is left for the game to read."""
+    text: str | None = flags.target
+    if text is None or text.strip().lower() in _NAMED_TARGETS:
+        return text
+    try:
+        return Board.parse(text, rows=flags.rows, cols=flags.cols)
+    except InputError as error:
+        raise InputError(f"the target: {error}") from None

@@ -12,10 +12,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
-from coinsolve.change import Board
+from coinsolve.change import Board, obstacle
 from coinsolve.change._notation import format_grid
 from coinsolve.change._results import UNSOLVABLE
-from coinsolve.change._solve import why_unsolvable
 
 _COLUMNS = ("board", "length", "moves")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -56,7 +55,12 @@ class ResultWriter:
     """Rows of CSV, or one JSON object a line."""
 
     def __init__(
-        self, file: TextIO, extra_columns: Sequence[str], target: Board | None, *, as_json: bool
+        self,
+        file: TextIO,
+        extra_columns: Sequence[str],
+        target: Board | str | None,
+        *,
+        as_json: bool,
     ) -> None:
         self._file = file
         self._target = target
@@ -75,7 +79,7 @@ class ResultWriter:
             return
         result: dict[str, object] = {"board": board, "length": length, "moves": moves}
         if length == UNSOLVABLE:
-            result.update(length=None, reason=why_unsolvable(Board(grid), self._target))
+            result.update(length=None, reason=obstacle(grid, target=self._target))
         result.update(zip(self._columns, extras, strict=True))
         self._file.write(json.dumps(result) + "\n")
 
