@@ -1,5 +1,8 @@
 #include "bindings/host.hpp"
 
+#include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
+
 #include <chrono>
 #include <thread>
 
@@ -45,6 +48,29 @@ void WithoutGil::visit_python(const py::object& listener, const Progress& progre
   if (failed) error.emplace();
   thread_ = PyEval_SaveThread();
   if (error) throw *error;
+}
+
+CacheFolder WithoutGil::ask_for_cache(const py::object& find_cache) {
+  take_gil();
+  PyObject* found = nullptr;
+  guarded([&] { found = PyObject_CallNoArgs(find_cache.ptr()); });
+  CacheFolder folder;
+  std::exception_ptr error;
+  try {
+    if (!found) throw py::error_already_set();
+    folder = as_cache_folder(py::reinterpret_steal<py::object>(found));
+  } catch (...) {
+    error = std::current_exception();
+  }
+  thread_ = PyEval_SaveThread();
+  if (error) std::rethrow_exception(error);
+  return folder;
+}
+
+CacheFolder as_cache_folder(const py::handle& folder_and_cap) {
+  const auto [folder, cap] =
+      folder_and_cap.cast<std::pair<std::optional<std::filesystem::path>, uint64_t>>();
+  return {.path = folder.value_or(""), .cap = cap};
 }
 
 }  // namespace coinsolve::bindings

@@ -15,7 +15,11 @@ namespace py = pybind11;
 struct Call {
   Limits limits;
   py::object listener;  // None, or a callable (stage, done, total)
+  // Gives (folder or None, cap). It serves while `limits` has no `find_cache` of its own.
+  py::object find_cache;
 };
+
+CacheFolder as_cache_folder(const py::handle& folder_and_cap);
 
 class WithoutGil {
  public:
@@ -25,6 +29,7 @@ class WithoutGil {
 
   // Throws what a signal handler or the listener raises.
   void visit_python(const py::object& listener, const Progress& progress);
+  CacheFolder ask_for_cache(const py::object& find_cache);
 
  private:
   void take_gil();
@@ -37,7 +42,9 @@ auto run(const Call& call, const Work& work) {
   const bool listening = !call.listener.is_none();
   WithoutGil away;
   const auto host = [&](const Progress& progress) { away.visit_python(call.listener, progress); };
-  Budget budget(call.limits, host, listening);
+  Limits limits = call.limits;
+  if (!limits.find_cache) limits.find_cache = [&] { return away.ask_for_cache(call.find_cache); };
+  Budget budget(std::move(limits), host, listening);
   auto result = work(budget);
   budget.announce();
   return result;

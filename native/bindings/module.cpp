@@ -24,11 +24,20 @@ void translate(std::exception_ptr thrown) {
   }
 }
 
-Call make_call(double seconds, uint64_t memory, int threads, bool portable,
-               std::optional<std::filesystem::path> cache, uint64_t cache_cap,
+Call make_call(double seconds, uint64_t memory, int threads, bool portable, py::object find_cache,
                py::object listener) {
-  const auto find_cache = [folder = CacheFolder{cache.value_or(""), cache_cap}] { return folder; };
-  return {{seconds, memory, threads, portable, find_cache}, std::move(listener)};
+  return {.limits = {.seconds = seconds,
+                     .memory = memory,
+                     .threads = threads,
+                     .portable = portable,
+                     .find_cache = {}},
+          .listener = std::move(listener),
+          .find_cache = std::move(find_cache)};
+}
+
+// For the C API, whose searches must never wait for the GIL.
+void find_cache_now(Call& call) {
+  call.limits.find_cache = [folder = as_cache_folder(call.find_cache())] { return folder; };
 }
 
 auto stored_files(const std::filesystem::path& folder) {
@@ -41,7 +50,9 @@ auto stored_files(const std::filesystem::path& folder) {
 
 PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
-  py::class_<Call>(module, "Limits", py::module_local()).def(py::init(&make_call));
+  py::class_<Call>(module, "Limits", py::module_local())
+      .def(py::init(&make_call))
+      .def("find_cache_now", &find_cache_now);
   module.def("release", &memory_cache::clear);
   module.def("stored_files", &stored_files);
   module.attr("compiler") = COINSOLVE_COMPILER;

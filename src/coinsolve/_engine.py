@@ -70,8 +70,7 @@ class Call:
             _machine.default_memory() if self.memory is None else self.memory,
             self.threads or _machine.usable_cores(),
             os.environ.get("COINSOLVE_PORTABLE") == "1",
-            _machine.cache_folder(),
-            min(_machine.cache_cap(), _MOST_BYTES),
+            _find_cache,
             None if self._listener is None else report or self.report,
         )
 
@@ -81,6 +80,11 @@ def release() -> None:
     from coinsolve import _core
 
     _core.release()
+
+
+def _find_cache() -> tuple[str | None, int]:
+    """The engine asks only once it needs the disk."""
+    return _machine.cache_folder(), min(_machine.cache_cap(), _MOST_BYTES)
 
 
 def _amount(thing: float, name: str, unit: str) -> float:

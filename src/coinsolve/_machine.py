@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from coinsolve._checks import show
 from coinsolve._errors import InputError
+from coinsolve._imports import late_import
 
 if sys.platform != "win32":
     import resource
@@ -48,7 +49,7 @@ def default_memory() -> int:
 def cache_folder() -> str | None:
     named = os.environ.get("COINSOLVE_CACHE")
     if not named:
-        return _platform_cache()
+        return _user_cache()
     return None if named.lower() == "off" else os.path.expanduser(named)
 
 
@@ -96,15 +97,20 @@ def _read(path: str) -> str:
         return ""
 
 
-def _platform_cache() -> str:
-    """As platformdirs gives it, whose import alone takes longer than most searches."""
-    if sys.platform == "win32":
-        base = os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local")
-    elif sys.platform == "darwin":
-        base = os.path.expanduser("~/Library/Caches")
-    else:
-        base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.join(base, "coinsolve")
+def _user_cache() -> str | None:
+    """None for a user without a home."""
+    with late_import:
+        import platformdirs
+
+    # On macOS the first release went by the home alone, and its tables must still be found.
+    released = os.path.expanduser("~/Library/Caches/coinsolve")
+    if sys.platform == "darwin" and os.path.isabs(released) and os.path.isdir(released):
+        return released
+    try:
+        folder = platformdirs.user_cache_dir("coinsolve", appauthor=False, opinion=False)
+    except RuntimeError:
+        return None
+    return folder if os.path.isabs(folder) else None  # as older versions of it may give
 
 
 if sys.platform == "win32":

@@ -45,6 +45,7 @@ cdef int options_new(double timeout, uint64_t memory, int threads, Options* opti
     with gil:
         try:
             limits = _engine.Call(timeout or None, memory or None, threads or None).limits()
+            limits.find_cache_now()
         except BaseException as error:
             status = BAD_INPUT if isinstance(error, _errors.InputError) else INTERNAL_ERROR
             reason = str(error).encode(errors="replace")

@@ -186,11 +186,13 @@ def test_kept_tables_are_bounded_and_can_be_released():
 
 def test_solving_one_board_loads_no_heavy_library():
     code = """
-        import sys
+        import os, sys
         from coinsolve.cli import main
+        del os.environ["COINSOLVE_CACHE"]
         main(["change", "solve", sys.argv[1]])
         main(["fight", "solve"])
-        print({"numpy", "rich", "matplotlib"} & set(sys.modules))
+        heavy = {"numpy", "rich", "matplotlib", "platformdirs", "charset_normalizer"}
+        print(heavy & set(sys.modules))
     """
     assert run_python(code, SAMPLE).endswith("set()")
 

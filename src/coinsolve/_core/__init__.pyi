@@ -17,11 +17,11 @@ class Limits:
         memory: int,
         threads: int,
         portable: bool,
-        cache: str | None,
-        cache_cap: int,
+        find_cache: Callable[[], tuple[str | None, int]],
         listener: Callable[[str, int, int], None] | None,
         /,
     ) -> None: ...
+    def find_cache_now(self) -> None: ...
 
 def release() -> None: ...
 def stored_files(folder: str, /) -> list[tuple[Path, int]]: ...
