@@ -26,7 +26,13 @@ def parse_size(text: str, name: str) -> int:
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
+    # Python itself reads this variable only from 3.13 on.
+    told = os.environ.get("PYTHON_CPU_COUNT", "")
+    if sys.version_info >= (3, 13) and "cpu_count" in sys._xoptions:
+        cores = os.process_cpu_count() or 1
+    elif re.fullmatch("[1-9][0-9]{0,2}", told):
+        cores = int(told)
+    elif hasattr(os, "sched_getaffinity"):
         cores = len(os.sched_getaffinity(0))
     else:
         cores = os.cpu_count() or 1
@@ -34,11 +40,11 @@ def usable_cores() -> int:
 
 
 def usable_memory() -> int:
-    """The least of the machine's memory, a container's limit and the address space limit."""
+    """The least of the machine's memory, a container's limit and the process's own."""
     if sys.platform == "win32":
         return _windows_memory()
     limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), container_memory() or 0]
-    limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
+    limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
     return min(limit for limit in limits if limit > 0)
 
 
@@ -60,7 +66,7 @@ def cache_cap() -> int:
 
 @functools.cache
 def container_memory(root: str = "/") -> int | None:
-    files = (("", "memory.max"), ("memory", "memory.limit_in_bytes"))
+    files = (("", "memory.max"), ("", "memory.high"), ("memory", "memory.limit_in_bytes"))
     limits = [_numbers(folder, name) for kind, name in files for folder in _cgroups(root, kind)]
     return min((limit[0] for limit in limits if limit), default=None)
 

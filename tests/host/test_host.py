@@ -13,7 +13,7 @@ import pytest
 
 import coinsolve
 from bench.long_jobs import LONG_JOBS
-from coinsolve import Progress, SearchLimitError, _core, _machine, change, fight
+from coinsolve import Progress, SearchLimitError, _core, change, fight
 from coinsolve.fight import Position
 from tests.cases import SAMPLE, read_table, run_python
 
@@ -149,31 +149,6 @@ def test_a_failed_allocation_is_an_exception():
                 print("no more memory" in str(error), still_works(), end=" ")
     """
     assert run_python(code) == "True True True True"
-
-
-@pytest.mark.parametrize(
-    ("groups", "files"),
-    [
-        ("0::/a/b", {"a/b/memory.max": "max", "a/memory.max": "1000", "cpu.max": "150 100"}),
-        (
-            "3:memory:/a\n2:cpu,cpuacct:/",
-            {
-                "memory/a/memory.limit_in_bytes": "1000",
-                "cpu/cpu.cfs_quota_us": "200",
-                "cpu/cpu.cfs_period_us": "100",
-            },
-        ),
-    ],
-)
-def test_defaults_respect_a_container(groups, files, tmp_path, monkeypatch):
-    paths = {"proc/self/cgroup": groups} | {f"sys/fs/cgroup/{k}": v for k, v in files.items()}
-    for name, text in paths.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text + "\n")
-    assert _machine.container_cores(str(tmp_path)) == 2
-    limit = _machine.container_memory(str(tmp_path))
-    monkeypatch.setattr(_machine, "container_memory", lambda: limit)
-    assert sys.platform == "win32" or _machine.default_memory() == 500
 
 
 def test_kept_tables_are_bounded_and_can_be_released():

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from coinsolve import InputError, _machine, change
-from tests.cases import SAMPLE
+from tests.cases import SAMPLE, run_python
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -38,3 +38,49 @@ def test_a_bad_cap_is_named_once_the_disk_is_needed(monkeypatch):
     monkeypatch.setenv("COINSOLVE_CACHE_SIZE", "lots")
     with pytest.raises(InputError, match="COINSOLVE_CACHE_SIZE"):
         change.prepare(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("groups", "files"),
+    [
+        ("0::/a/b", {"a/b/memory.max": "max", "a/memory.max": "1000", "cpu.max": "150 100"}),
+        ("0::/", {"memory.max": "2000", "memory.high": "1000", "cpu.max": "200 100"}),
+        (
+            "3:memory:/a\n2:cpu,cpuacct:/",
+            {
+                "memory/a/memory.limit_in_bytes": "1000",
+                "cpu/cpu.cfs_quota_us": "200",
+                "cpu/cpu.cfs_period_us": "100",
+            },
+        ),
+    ],
+)
+def test_defaults_respect_a_container(groups, files, tmp_path, monkeypatch):
+    paths = {"proc/self/cgroup": groups} | {f"sys/fs/cgroup/{k}": v for k, v in files.items()}
+    for name, text in paths.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    assert _machine.container_cores(str(tmp_path)) == 2
+    limit = _machine.container_memory(str(tmp_path))
+    monkeypatch.setattr(_machine, "container_memory", lambda: limit)
+    assert sys.platform == "win32" or _machine.default_memory() == 500
+
+
+@on_linux
+@pytest.mark.unsanitized
+def test_the_default_memory_respects_the_limit_on_data():
+    code = """
+        import resource
+        from coinsolve import _machine
+        resource.setrlimit(resource.RLIMIT_DATA, (100 << 20, -1))
+        print(_machine.default_memory() >> 20)
+    """
+    assert run_python(code) == "50"
+
+
+def test_the_default_threads_respect_python_s_cpu_count(monkeypatch):
+    monkeypatch.setattr(_machine, "container_cores", lambda: None)
+    monkeypatch.setenv("PYTHON_CPU_COUNT", "default")
+    usual = _machine.usable_cores()
+    monkeypatch.setenv("PYTHON_CPU_COUNT", str(usual + 1))
+    assert _machine.usable_cores() == usual + 1
