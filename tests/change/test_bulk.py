@@ -224,3 +224,19 @@ def test_a_dask_cluster():
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
         check_executor(client.get_executor())
+
+
+def test_no_two_tasks_are_equal_in_dask_s_eyes():
+    from dask.base import tokenize
+
+    keys = []
+
+    class Keeper(ThreadPoolExecutor):
+        def submit(self, *work):
+            keys.append(tokenize(*work))
+            return super().submit(*work)
+
+    with Keeper(1) as pool:
+        for _ in range(2):
+            change.solve_many([SAMPLE] * 2, executor=pool)
+    assert len(set(keys)) == 4

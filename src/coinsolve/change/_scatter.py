@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import time
 from concurrent.futures import FIRST_COMPLETED, Executor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,8 @@ class Task:
     deadline: float  # by the wall clock, as a task may wait in a queue
     memory: int | None
     threads: int
+    # Dask gives equal tasks one key, so cancelling one would cancel another call's too.
+    token: bytes = field(default_factory=lambda: os.urandom(16))
 
 
 def solve_task(task: Task) -> tuple[Batch, str | None]:
