@@ -1,7 +1,8 @@
 import itertools
 import multiprocessing
+import threading
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -240,3 +241,16 @@ def test_no_two_tasks_are_equal_in_dask_s_eyes():
         for _ in range(2):
             change.solve_many([SAMPLE] * 2, executor=pool)
     assert len(set(keys)) == 4
+
+
+def test_a_pool_that_is_shut_down_ends_the_call():
+    busy = threading.Event()
+    pool = ThreadPoolExecutor(1)
+    pool.submit(busy.wait)
+
+    def shut_down(_):
+        pool.shutdown(wait=False, cancel_futures=True)
+        busy.set()
+
+    with pytest.raises(CancelledError):
+        change.solve_many([SAMPLE] * 2, executor=pool, progress=shut_down, timeout=20)

@@ -61,7 +61,9 @@ def scatter(run: BatchRun, executor: Executor, call: Call) -> None:
                 task = Task(each.boards[start : start + size], each.goal, *settings)
                 pending[executor.submit(solve_task, task)] = each.places[start : start + size]
         while pending:
-            for future in wait(pending, _POLL_SECONDS, FIRST_COMPLETED).done:
+            wait(pending, _POLL_SECONDS, FIRST_COMPLETED)
+            # `wait` never reports the futures that a pool cancels as it shuts down.
+            for future in [future for future in pending if future.done()]:
                 part, message = future.result()
                 run.record(pending.pop(future), part)
                 done, limit = done + len(part.lengths), limit or message
