@@ -6,6 +6,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from coinsolve import _machine
+from coinsolve._checks import warn
 from coinsolve.cli._commands import Topic, json_flag
 from coinsolve.cli._output import Status, count_of, describe_size, print_json
 
@@ -34,14 +35,19 @@ def info(flags: Namespace) -> Status:
 
 def clear(flags: Namespace) -> Status:
     folder, files = _stored()
-    for path, _ in files:
-        path.unlink(missing_ok=True)
-    size = sum(size for _, size in files)
+    deleted = []
+    for path, size in files:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:  # Windows keeps a table that some process has mapped
+            warn(f"{path} stays: {error.strerror}")
+        else:
+            deleted.append(size)
     if flags.json:
-        print_json({"folder": folder, "files": len(files), "bytes": size})
+        print_json({"folder": folder, "files": len(deleted), "bytes": sum(deleted)})
     else:
-        print(f"Deleted {count_of(len(files), 'table')}, {describe_size(size)}.")
-    return Status.DONE
+        print(f"Deleted {count_of(len(deleted), 'table')}, {describe_size(sum(deleted))}.")
+    return Status.DONE if len(deleted) == len(files) else Status.BAD_INPUT
 
 
 def _stored() -> tuple[str | None, list[tuple[Path, int]]]:
