@@ -4,11 +4,13 @@ Every command's module loads at the start, so each imports what is slow only whe
 """
 
 import contextlib
+import errno
 import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 from coinsolve import InputError, SearchLimitError, __version__
 from coinsolve.cli import _cache, change, fight
@@ -16,7 +18,26 @@ from coinsolve.cli._commands import Parser
 from coinsolve.cli._output import Status
 
 
+class _Closed(io.StringIO):
+    """Stands for a standard stream that the process was started without."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    def _refuse(self, *_: object) -> Any:
+        raise OSError(errno.EBADF, "it is closed", self.name)
+
+    read = readline = write = _refuse
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    if sys.stderr is None:  # or print would send notes to the output
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:
+        sys.stdout = _Closed("standard output")
+    if sys.stdin is None:
+        sys.stdin = _Closed("standard input")
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             with contextlib.suppress(io.UnsupportedOperation):
@@ -36,10 +57,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(error, "the system has no more memory to give", Status.LIMIT)
     except KeyboardInterrupt as error:
         return _fail(error, "interrupted", Status.INTERRUPTED)
-    except BrokenPipeError:
-        _discard_output()
-        return Status.PIPE_CLOSED
     except OSError as error:
+        if _is_closed_pipe(error):
+            _discard_output()
+            return Status.PIPE_CLOSED
         if error.filename is None:
             _discard_output()
         place = f"{error.filename}: " if error.filename else ""
@@ -67,6 +88,12 @@ def _tell(message: str) -> None:
 def _fail(error: BaseException, message: str, status: Status) -> int:
     _tell("; ".join([message, *getattr(error, "__notes__", ())]))
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls writing to one an invalid argument, as it does a bad name for a file."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _discard_output() -> None:

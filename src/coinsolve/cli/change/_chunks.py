@@ -63,7 +63,7 @@ def solve_chunks(chunks: Iterable[Chunk], target: Target, writer: ResultWriter, 
 
 def _open_input(flags: Namespace) -> contextlib.AbstractContextManager[BinaryIO]:
     if flags.file == "-":
-        return contextlib.nullcontext(sys.stdin.buffer)
+        return contextlib.nullcontext(getattr(sys.stdin, "buffer", sys.stdin))
     partial = partial_name(flags.output) if flags.output else ""
     if os.path.exists(partial) and os.path.samefile(partial, flags.file):
         raise InputError(f"writing {flags.output} would overwrite the input; rename one of them")
