@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import numbers
 import os
@@ -21,6 +22,7 @@ ProgressOption = bool | Callable[[Progress], object] | None
 
 MAX_THREADS = 1024
 _MOST_BYTES = 1 << 60
+_LOOKS_A_SECOND = 200
 
 
 class Call:
@@ -65,10 +67,11 @@ class Call:
     def limits(self, report: Callable[[str, int, int], None] | None = None) -> _core.Limits:
         from coinsolve import _core
 
+        memory, cores = _machine_defaults(int(self._start * _LOOKS_A_SECOND))
         return _core.Limits(
             self.seconds_left(),
-            _machine.default_memory() if self.memory is None else self.memory,
-            self.threads or _machine.usable_cores(),
+            memory if self.memory is None else self.memory,
+            self.threads or cores,
             os.environ.get("COINSOLVE_PORTABLE") == "1",
             _find_cache,
             None if self._listener is None else report or self.report,
@@ -80,6 +83,12 @@ def release() -> None:
     from coinsolve import _core
 
     _core.release()
+
+
+@functools.lru_cache(maxsize=1)
+def _machine_defaults(moment: int) -> tuple[int, int]:
+    """Asking the system costs more than a quick search, so calls in one moment share the answer."""
+    return _machine.default_memory(), _machine.usable_cores()
 
 
 def _find_cache() -> tuple[str | None, int]:
