@@ -29,6 +29,8 @@ def warn(message: str) -> None:
 
 
 def whole_number(thing: Any, name: str, lowest: int, highest: int | None = None) -> int:
+    if type(thing) is int and highest is not None and lowest <= thing <= highest:
+        return thing
     try:
         # Older NumPy booleans pass for integers too.
         if type(thing).__name__ in ("bool", "bool_"):

@@ -8,15 +8,12 @@ import numbers
 import os
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from coinsolve import _machine
 from coinsolve._checks import show, whole_number
 from coinsolve._errors import InputError
+from coinsolve._imports import core
 from coinsolve._progress import Bar, Progress
-
-if TYPE_CHECKING:
-    from coinsolve import _core
 
 ProgressOption = bool | Callable[[Progress], object] | None
 
@@ -26,10 +23,7 @@ _LOOKS_A_SECOND = 200
 
 
 class Call:
-    """One public call: its checked limits, its clock and its progress bar.
-
-    The compiled module is imported only where it is used, as the reference works without it.
-    """
+    """One public call: its checked limits, its clock and its progress bar."""
 
     def __init__(
         self,
@@ -39,13 +33,17 @@ class Call:
         progress: ProgressOption = None,
     ) -> None:
         self._start = time.perf_counter()
-        self._timeout = math.inf if timeout is None else _amount(timeout, "timeout", "seconds")
-        self.memory = None if memory is None else int(_amount(memory, "memory", "bytes"))
+        self._timeout = math.inf if timeout is None else amount(timeout, "timeout", "seconds")
+        self.memory = None if memory is None else int(amount(memory, "memory", "bytes"))
         self.threads = None if threads is None else whole_number(threads, "threads", 1, MAX_THREADS)
-        self._bar = Bar() if progress is True else None
-        if not (progress is None or isinstance(progress, bool) or callable(progress)):
+        self._bar: Bar | None = None
+        self._listener: Callable[[Progress], object] | None = None
+        if progress is True:
+            self._bar = self._listener = Bar()
+        elif callable(progress):
+            self._listener = progress
+        elif progress is not None and progress is not False:
             raise InputError(f"progress must be True, False or a callable, not {show(progress)}")
-        self._listener = progress if callable(progress) else self._bar
 
     def __enter__(self) -> Call:
         return self
@@ -58,21 +56,19 @@ class Call:
         return time.perf_counter() - self._start
 
     def seconds_left(self) -> float:
-        return max(0.0, self._timeout - self.seconds())
+        return math.inf if self._timeout == math.inf else max(0.0, self._timeout - self.seconds())
 
     def report(self, stage: str, done: int, total: int) -> None:
         if self._listener is not None:
             self._listener(Progress(stage, done, total or None))
 
-    def limits(self, report: Callable[[str, int, int], None] | None = None) -> _core.Limits:
-        from coinsolve import _core
-
-        memory, cores = _machine_defaults(int(self._start * _LOOKS_A_SECOND))
-        return _core.Limits(
+    def limits(self, report: Callable[[str, int, int], None] | None = None) -> core.Limits:
+        memory, cores, portable = _machine_defaults(int(self._start * _LOOKS_A_SECOND))
+        return core.Limits(
             self.seconds_left(),
             memory if self.memory is None else self.memory,
             self.threads or cores,
-            os.environ.get("COINSOLVE_PORTABLE") == "1",
+            portable,
             _find_cache,
             None if self._listener is None else report or self.report,
         )
@@ -80,15 +76,15 @@ class Call:
 
 def release() -> None:
     """Free the tables that are kept in memory between calls. Stored tables stay on disk."""
-    from coinsolve import _core
-
-    _core.release()
+    _machine_defaults.cache_clear()
+    core.release()
 
 
 @functools.lru_cache(maxsize=1)
-def _machine_defaults(moment: int) -> tuple[int, int]:
+def _machine_defaults(moment: int) -> tuple[int, int, bool]:
     """Asking the system costs more than a quick search, so calls in one moment share the answer."""
-    return _machine.default_memory(), _machine.usable_cores()
+    portable = os.environ.get("COINSOLVE_PORTABLE") == "1"
+    return _machine.default_memory(), _machine.usable_cores(), portable
 
 
 def _find_cache() -> tuple[str | None, int]:
@@ -96,7 +92,8 @@ def _find_cache() -> tuple[str | None, int]:
     return _machine.cache_folder(), min(_machine.cache_cap(), _MOST_BYTES)
 
 
-def _amount(thing: float, name: str, unit: str) -> float:
-    if isinstance(thing, bool) or not isinstance(thing, numbers.Real) or not thing >= 0:
+def amount(thing: float, name: str, unit: str) -> float:
+    is_number = type(thing) in (int, float) or isinstance(thing, numbers.Real)
+    if isinstance(thing, bool) or not is_number or not thing >= 0:
         raise InputError(f"{name} must be a number of {unit}, 0 or more, not {show(thing)}")
     return float(min(thing, _MOST_BYTES))

@@ -3,10 +3,11 @@
 A child forked while another thread imports a module would wait for that import for ever.
 """
 
-import contextlib
 import functools
+import importlib
 import os
 import threading
+from typing import TYPE_CHECKING
 
 late_import = threading.RLock()
 
@@ -17,15 +18,27 @@ if hasattr(os, "register_at_fork"):
         after_in_child=late_import.release,
     )
 
-# The reference works without the engine; anything else then fails at its own import of it.
-with contextlib.suppress(ImportError):
-    import coinsolve._core  # noqa: F401
+
+class _Missing:
+    """Stands for an engine that does not load. The reference works without one."""
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(importlib.import_module("coinsolve._core"), name)  # raises the cause
+
+
+if TYPE_CHECKING:
+    from coinsolve import _core as core
+else:
+    try:
+        import coinsolve._core as core
+    except ImportError:
+        core = _Missing()
+
+__all__ = ["core", "late_import", "load_numpy"]
 
 
 @functools.cache
 def load_numpy() -> None:
     """Load NumPy, and the engine's link to it."""
-    from coinsolve._core.change import Answers
-
     with late_import:
-        Answers(0, False).length_array()
+        core.change.Answers(0, False).length_array()

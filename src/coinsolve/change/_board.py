@@ -128,13 +128,15 @@ def as_target(target: BoardLike | None, rows: int | None = None, cols: int | Non
 
 def as_puzzle(board: BoardLike, target: BoardLike | None) -> tuple[Board, Board | None]:
     """A board and its goal, which is None for the mirror."""
+    if target is None and type(board) is Board and len(board.grid) % 2:
+        return board, None
     checked = as_target(target)
     start = as_board(board, checked)
     return start, goal_for(start, checked)
 
 
 def shape_of(target: Target) -> Shape | None:
-    return (target.rows, target.cols) if isinstance(target, Board) else None
+    return (len(target.grid), len(target.grid[0])) if isinstance(target, Board) else None
 
 
 def from_grid(grid: Grid) -> Board:

@@ -2,6 +2,7 @@ from collections import Counter
 
 from coinsolve._coins import Coins
 from coinsolve._engine import Call, ProgressOption
+from coinsolve._imports import core
 from coinsolve.change._board import check_mirror_rows, from_cells
 from coinsolve.change._results import MOST_HARDEST, Census, summarize
 from coinsolve.change._shuffles import USUAL_COINS, Setup
@@ -21,8 +22,6 @@ def census(
 
     If that needs more than `memory`, SearchLimitError says at once how much.
     """
-    from coinsolve import _core
-
     with Call(timeout, memory, threads, progress) as call:
         setup = Setup.checked(coins, rows, cols)
         check_mirror_rows(setup.rows)
@@ -32,7 +31,7 @@ def census(
             return summarize(total, {0: total}, first, 0, call.seconds())
 
         counts = Counter(setup.coins)
-        by_length, by_kind, nodes = _core.change.census(
+        by_length, by_kind, nodes = core.change.census(
             setup.rows, setup.cols, list(counts.values()), MOST_HARDEST, call.limits()
         )
         values = list(counts)

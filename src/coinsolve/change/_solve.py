@@ -8,6 +8,7 @@ from typing import Any
 from coinsolve._checks import one_of
 from coinsolve._engine import Call, ProgressOption
 from coinsolve._errors import SearchLimitError, UnsolvableError
+from coinsolve._imports import core
 from coinsolve.change._board import (
     SORTING_HINT,
     Board,
@@ -45,12 +46,10 @@ def solve(
     `method` is `ida` to search, `table` to look up in a full distance table, or `auto` for
     whichever is cheaper. Raises UnsolvableError, or SearchLimitError with a `lower_bound`.
     """
-    from coinsolve import _core
-
     with Call(timeout, memory, threads, progress) as call:
         one_of(method, "method", METHODS)
         start, goal = as_puzzle(board, target)
-        found = _core.change.solve(start.grid, goal.grid if goal else None, method, call.limits())
+        found = core.change.solve(start.grid, goal.grid if goal else None, method, call.limits())
         if found is None:
             raise UnsolvableError(why_unsolvable(start, goal))
         moves, final, nodes = found
@@ -67,8 +66,6 @@ def analyze(
     progress: ProgressOption = None,
 ) -> dict[str, int]:
     """For each legal move, the length of the shortest solution that starts with it; best first."""
-    from coinsolve import _core
-
     with Call(timeout, memory, threads, progress) as call:
         start, goal = as_puzzle(board, target)
         if reason := why_unsolvable(start, goal):
@@ -76,7 +73,7 @@ def analyze(
         letters = start.legal_moves()
         if not letters:
             return {}
-        answers = _core.change.Answers(len(letters), False)
+        answers = core.change.Answers(len(letters), False)
         cells = [value for letter in letters for value in start.play(letter).cells]
         try:
             answers.solve_list(
@@ -102,11 +99,9 @@ def prepare(
 
     Gives each table's `name`, its `bytes`, and whether it is now `stored` on disk.
     """
-    from coinsolve import _core
-
     with Call(timeout, memory, threads, progress) as call:
         start, goal = as_puzzle(board, target)
-        tables = _core.change.prepare(
+        tables = core.change.prepare(
             start.rows, start.cols, start.cells, goal.cells if goal else None, call.limits()
         )
         return [{"name": name, "bytes": size, "stored": stored} for name, size, stored in tables]
@@ -118,9 +113,7 @@ def obstacle(board: BoardLike, *, target: BoardLike | None = None) -> str | None
 
 
 def why_unsolvable(board: Board, goal: Board | None) -> str | None:
-    from coinsolve import _core
-
-    kind = _core.change.obstacle(board.rows, board.cols, board.cells, goal.cells if goal else None)
+    kind = core.change.obstacle(board.rows, board.cols, board.cells, goal.cells if goal else None)
     if kind != "odd counts":
         return _REASONS.get(kind)
     odd = sum(count % 2 for count in Counter(filter(None, board.cells)).values())

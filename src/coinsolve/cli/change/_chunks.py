@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from coinsolve import InputError
 from coinsolve._engine import Call
@@ -63,7 +63,7 @@ def solve_chunks(chunks: Iterable[Chunk], target: Target, writer: ResultWriter, 
 
 def _open_input(flags: Namespace) -> contextlib.AbstractContextManager[BinaryIO]:
     if flags.file == "-":
-        return contextlib.nullcontext(getattr(sys.stdin, "buffer", sys.stdin))
+        return contextlib.nullcontext(cast(BinaryIO, getattr(sys.stdin, "buffer", sys.stdin)))
     partial = partial_name(flags.output) if flags.output else ""
     if os.path.exists(partial) and os.path.samefile(partial, flags.file):
         raise InputError(f"writing {flags.output} would overwrite the input; rename one of them")
