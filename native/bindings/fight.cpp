@@ -3,7 +3,7 @@
 
 #include "bindings/host.hpp"
 #include "fight/coalitions.hpp"
-#include "fight/tabulation.hpp"
+#include "fight/tablebase/tabulation.hpp"
 
 namespace coinsolve::bindings {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "fight/prover.hpp"
+#include "fight/search/prover.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {

@@ -1,6 +1,6 @@
 #include "fight/duel.hpp"
 
-#include "fight/lifespan.hpp"
+#include "fight/model/lifespan.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {

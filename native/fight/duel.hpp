@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "fight/duel_table.hpp"
-#include "fight/prover.hpp"
+#include "fight/search/prover.hpp"
+#include "fight/tablebase/duel_table.hpp"
 
 namespace coinsolve::fight {
 

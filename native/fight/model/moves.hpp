@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "fight/position.hpp"
+#include "fight/model/position.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::fight {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "fight/question.hpp"
+#include "fight/search/question.hpp"
 
 namespace coinsolve::fight {
 

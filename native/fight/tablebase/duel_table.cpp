@@ -1,4 +1,4 @@
-#include "fight/duel_table.hpp"
+#include "fight/tablebase/duel_table.hpp"
 
 #include "cache/memory_cache.hpp"
 #include "support/workers.hpp"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "fight/question.hpp"
+#include "fight/search/question.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::fight {

@@ -11,7 +11,7 @@
 #include <thread>
 #include <utility>
 
-#include "fight/key.hpp"
+#include "fight/model/key.hpp"
 #include "support/pages.hpp"
 #include "support/workers.hpp"
 

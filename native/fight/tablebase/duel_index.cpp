@@ -1,4 +1,4 @@
-#include "fight/duel_index.hpp"
+#include "fight/tablebase/duel_index.hpp"
 
 namespace coinsolve::fight {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "fight/question.hpp"
+#include "fight/search/question.hpp"
 
 namespace coinsolve::fight {
 

@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdint>
 
-#include "fight/position.hpp"
+#include "fight/model/position.hpp"
 
 namespace coinsolve::fight {
 

@@ -1,4 +1,4 @@
-#include "fight/position.hpp"
+#include "fight/model/position.hpp"
 
 #include <algorithm>
 

@@ -8,13 +8,13 @@
 #include <optional>
 #include <vector>
 
-#include "fight/claims.hpp"
-#include "fight/lifespan.hpp"
-#include "fight/moves.hpp"
-#include "fight/ordering.hpp"
-#include "fight/prover.hpp"
-#include "fight/race.hpp"
-#include "fight/transpositions.hpp"
+#include "fight/model/lifespan.hpp"
+#include "fight/model/moves.hpp"
+#include "fight/search/claims.hpp"
+#include "fight/search/ordering.hpp"
+#include "fight/search/prover.hpp"
+#include "fight/search/race.hpp"
+#include "fight/search/transpositions.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {

@@ -1,7 +1,7 @@
-#include "fight/prover.hpp"
+#include "fight/search/prover.hpp"
 
 #include "cache/memory_cache.hpp"
-#include "fight/search.hpp"
+#include "fight/search/search.hpp"
 
 namespace coinsolve::fight {
 namespace {

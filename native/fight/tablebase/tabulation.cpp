@@ -1,7 +1,7 @@
-#include "fight/tabulation.hpp"
+#include "fight/tablebase/tabulation.hpp"
 
 #include "cache/memory_cache.hpp"
-#include "fight/duel_table.hpp"
+#include "fight/tablebase/duel_table.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {

@@ -13,7 +13,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "fight/moves.hpp"
+#include "fight/model/moves.hpp"
 
 namespace coinsolve::fight {
 

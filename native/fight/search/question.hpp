@@ -5,7 +5,7 @@
 // handicap is a yes at every lower one, and a position's value is the point where that turns.
 #pragma once
 
-#include "fight/position.hpp"
+#include "fight/model/position.hpp"
 
 namespace coinsolve::fight {
 

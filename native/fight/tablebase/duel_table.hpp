@@ -2,7 +2,7 @@
 // Where most positions can be reached, that is far faster than searching them.
 #pragma once
 
-#include "fight/duel_index.hpp"
+#include "fight/tablebase/duel_index.hpp"
 #include "support/pages.hpp"
 
 namespace coinsolve::fight {
