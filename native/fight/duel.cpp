@@ -27,8 +27,8 @@ Duel::Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budge
       question_{only(0), with_plies ? deadline_range(root) : 0, tactics},
       index_(root),
       budget_(budget) {
-  if (tactics.sweep && DuelTable::bytes(index_) <= double(budget.memory())) {
-    const double cost = DuelTable::cost(index_);
+  if (tactics.tablebase && Tablebase::bytes(index_) <= double(budget.memory())) {
+    const double cost = Tablebase::cost(index_);
     const double nodes = cost < kCostTooSmallToAvoid ? 0 : cost * kSearchShare / kNodeCost;
     node_limit_ = uint64_t(std::min(nodes, 1e18));
   }
@@ -83,12 +83,12 @@ bool Duel::wins(const Position& position, int seat, std::optional<int> within_pl
     return position.turn == seat && within_plies.value_or(0) >= 0;
   }
   if (within_plies.value_or(1) < 1) return false;
-  while (!table_) {
+  while (!tablebase_) {
     if (const auto answer = search(position, seat, within_plies)) return *answer;
-    sweep();
+    build_tablebase();
   }
-  const auto [mover_wins, plies] =
-      table_->value(index_.entry(position.hands[position.turn], position.hands[1 - position.turn]));
+  const auto [mover_wins, plies] = tablebase_->value(
+      index_.entry(position.hands[position.turn], position.hands[1 - position.turn]));
   return mover_wins == (seat == position.turn) && plies <= within_plies.value_or(plies);
 }
 
@@ -105,12 +105,12 @@ std::optional<bool> Duel::search(const Position& position, int seat,
   return proof->team_wins == (seat == 0);
 }
 
-void Duel::sweep() {
+void Duel::build_tablebase() {
   prover_.reset();
   searched_ += budget_.done();
   node_limit_ = Prover::kNoNodeLimit;
-  if (table_.emplace(index_, budget_).is_sound()) return;
-  table_.reset();
+  if (tablebase_.emplace(index_, budget_).is_sound()) return;
+  tablebase_.reset();
   searched_ += budget_.done();
 }
 

@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "fight/search/prover.hpp"
-#include "fight/tablebase/duel_table.hpp"
+#include "fight/tablebase/tablebase.hpp"
 
 namespace coinsolve::fight {
 
-// Searches at first, and changes to a DuelTable once the search has cost a share of its price.
+// Searches at first, and changes to a Tablebase once the search has cost a share of its price.
 class Duel {
  public:
   struct Result {
@@ -30,16 +30,16 @@ class Duel {
  private:
   bool wins(const Position& position, int seat, std::optional<int> within_plies);
   std::optional<bool> search(const Position& position, int seat, std::optional<int> within_plies);
-  void sweep();
+  void build_tablebase();
 
   const Position root_;
   const bool with_plies_;
   const Question question_;
-  const DuelIndex index_;
+  const TablebaseIndex index_;
   Budget& budget_;
   uint64_t node_limit_ = Prover::kNoNodeLimit, searched_ = 0;
   std::unique_ptr<Prover> prover_;
-  std::optional<DuelTable> table_;
+  std::optional<Tablebase> tablebase_;
 };
 
 }  // namespace coinsolve::fight

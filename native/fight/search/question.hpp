@@ -11,7 +11,7 @@ namespace coinsolve::fight {
 
 // Choices that change the work and never who wins. Other than the defaults, they serve as checks.
 struct Tactics {
-  bool sweep = true;          // two players may use a DuelTable
+  bool tablebase = true;      // two players may use a Tablebase
   bool second_order = false;  // try moves in another order
 };
 

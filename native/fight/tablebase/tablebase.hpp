@@ -1,31 +1,29 @@
-// The value of every two-player position, found in one sweep from the end of the game backward.
-// Where most positions can be reached, that is far faster than searching them.
+// The value of every two-player position, by retrograde analysis: one pass backward from the end of
+// the game. Where most positions can be reached, that is far faster than searching them.
 #pragma once
 
-#include "fight/tablebase/duel_index.hpp"
+#include "fight/tablebase/index.hpp"
 #include "support/pages.hpp"
 
 namespace coinsolve::fight {
 
-class DuelTable {
+class Tablebase {
  public:
-  static constexpr int kMostPlies = INT16_MAX - 1;
-
   struct Value {
     bool mover_wins;
     int plies;
   };
 
-  static double bytes(const DuelIndex& index);
+  static double bytes(const TablebaseIndex& index);
   // An estimate in nanoseconds, made from counts alone.
-  static double cost(const DuelIndex& index);
+  static double cost(const TablebaseIndex& index);
 
   // The caller has checked that it fits.
-  DuelTable(const DuelIndex& index, Budget& budget);
+  Tablebase(const TablebaseIndex& index, Budget& budget);
 
-  // False if some game is longer than kMostPlies. No value may be used then.
+  // False if some game is too long for a Score. No value may be used then.
   bool is_sound() const { return sound_; }
-  const std::vector<Pile>& purses() const { return purses_; }
+  const std::vector<Pile>& larger_sets() const { return larger_sets_; }
   Value value(size_t entry) const {
     const int score = scores_.as<Score>()[entry];
     return {score > 0, kWon - (score > 0 ? score : -score)};
@@ -39,8 +37,8 @@ class DuelTable {
   void solve_pair(const Pile& first, const Pile& second, Score* scratch, Pacer& pacer);
   void spend_larger(const Pile& mover, const Pile& other, Score* replies, Pacer& pacer) const;
 
-  const DuelIndex& index_;
-  std::vector<Pile> purses_;
+  const TablebaseIndex& index_;
+  std::vector<Pile> larger_sets_;
   Pages scores_;
   std::atomic<bool> sound_{true};
 };

@@ -1,8 +1,8 @@
-#include "fight/tablebase/duel_index.hpp"
+#include "fight/tablebase/index.hpp"
 
 namespace coinsolve::fight {
 
-DuelIndex::DuelIndex(const Position& root) : game_(root.game) {
+TablebaseIndex::TablebaseIndex(const Position& root) : game_(root.game) {
   const Pile first = game_.most_held(root.hands[0]), second = game_.most_held(root.hands[1]);
   size_t stride = 1;
   for (int d = 0; d < game_.denominations; ++d) {
@@ -15,17 +15,17 @@ DuelIndex::DuelIndex(const Position& root) : game_(root.game) {
     strides_[d] = stride;
     stride *= rows_[d].back();
     entries_ *= double(rows_[d].back());
-    if (d > 0) purses_ *= most_[d] + 1;
+    if (d > 0) larger_sets_ *= most_[d] + 1;
   }
 }
 
-Pile DuelIndex::purse(size_t number) const {
-  Pile purse{};
+Pile TablebaseIndex::larger_set(size_t number) const {
+  Pile larger{};
   for (int d = 1; d < game_.denominations; ++d) {
-    purse[d] = int16_t(number % (most_[d] + 1));
+    larger[d] = int16_t(number % (most_[d] + 1));
     number /= most_[d] + 1;
   }
-  return purse;
+  return larger;
 }
 
 }  // namespace coinsolve::fight

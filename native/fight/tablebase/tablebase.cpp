@@ -1,4 +1,4 @@
-#include "fight/tablebase/duel_table.hpp"
+#include "fight/tablebase/tablebase.hpp"
 
 #include "cache/memory_cache.hpp"
 #include "support/workers.hpp"
@@ -11,24 +11,25 @@ constexpr double kDiagonalCostWorthThreads = 1e5;
 
 }  // namespace
 
-double DuelTable::bytes(const DuelIndex& index) {
-  return Pages::footprint(index.entries() * sizeof(Score)) + index.purses() * sizeof(Pile);
+double Tablebase::bytes(const TablebaseIndex& index) {
+  return Pages::footprint(index.entries() * sizeof(Score)) + index.larger_sets() * sizeof(Pile);
 }
 
-double DuelTable::cost(const DuelIndex& index) {
-  const double planes = index.entries() / double(index.plane_size());
+double Tablebase::cost(const TablebaseIndex& index) {
+  const double slices = index.entries() / double(index.slice_size());
   const double moves = index.game().denominations * index.game().denominations / 2.0;
-  return moves * (index.entries() + 30 * planes) + 2 * index.purses() * index.purses();
+  return moves * (index.entries() + 30 * slices) + 2 * index.larger_sets() * index.larger_sets();
 }
 
-// A move lowers the sum of the purses' numbers, or spends a penny. So the pairs of purses with one
-// sum, a diagonal, need only themselves and earlier diagonals.
-DuelTable::DuelTable(const DuelIndex& index, Budget& budget) : index_(index) {
+// A move lowers the sum of the larger sets' numbers, or spends a penny. So the pairs of sets with
+// one sum, a diagonal, need only themselves and earlier diagonals.
+Tablebase::Tablebase(const TablebaseIndex& index, Budget& budget) : index_(index) {
   memory_cache::make_room(uint64_t(bytes(index)), budget.memory());
   scores_ = Pages(size_t(index.entries()) * sizeof(Score));
-  const auto count = size_t(index.purses());
-  for (size_t number = 0; number < count; ++number) purses_.push_back(index.purse(number));
-  const bool wide = cost(index) / (2 * index.purses()) >= kDiagonalCostWorthThreads;
+  const auto count = size_t(index.larger_sets());
+  for (size_t number = 0; number < count; ++number)
+    larger_sets_.push_back(index.larger_set(number));
+  const bool wide = cost(index) / (2 * index.larger_sets()) >= kDiagonalCostWorthThreads;
   const int threads = wide ? budget.threads() : 1;
 
   budget.begin_stage("positions", uint64_t(index.entries()));
@@ -37,29 +38,29 @@ DuelTable::DuelTable(const DuelIndex& index, Budget& budget) : index_(index) {
     const size_t grain = threads == 1 ? pairs : 1 + pairs / (8 * size_t(threads));
     for_slices(budget, threads, pairs, grain, [&](size_t begin, size_t end) {
       Pacer pacer(budget);
-      std::vector<Score> scratch(2 * index.plane_size());
-      uint64_t planes = 0;
+      std::vector<Score> scratch(2 * index.slice_size());
+      uint64_t slices = 0;
       dispatch(budget.fast(), [&] {
         for (size_t first = lowest + begin; first < lowest + end; ++first) {
           pacer.tick();
-          if (!index.can_meet(purses_[first], purses_[sum - first])) continue;
-          solve_pair(purses_[first], purses_[sum - first], scratch.data(), pacer);
-          planes += 2 * first == sum ? 1 : 2;
+          if (!index.can_meet(larger_sets_[first], larger_sets_[sum - first])) continue;
+          solve_pair(larger_sets_[first], larger_sets_[sum - first], scratch.data(), pacer);
+          slices += 2 * first == sum ? 1 : 2;
         }
       });
-      budget.advance(planes * index.plane_size());
+      budget.advance(slices * index.slice_size());
     });
   }
 }
 
 // Fills `replies` with the lowest score that the opponent can be left by a larger coin, laid out
-// as his planes are. A player with no teammate takes all the pennies that he may.
-void DuelTable::spend_larger(const Pile& mover, const Pile& other, Score* replies,
+// as his slices are. A player with no teammate takes all the pennies that he may.
+void Tablebase::spend_larger(const Pile& mover, const Pile& other, Score* replies,
                              Pacer& pacer) const {
-  std::fill_n(replies, index_.plane_size(), kWon);
-  index_.for_purse_moves(mover, other, pacer, [&](size_t plane, int pennies) {
-    pacer.tick(int64_t(index_.plane_size() / 16));
-    const Score* __restrict after = scores_.as<Score>() + plane;
+  std::fill_n(replies, index_.slice_size(), kWon);
+  index_.for_larger_moves(mover, other, pacer, [&](size_t slice, int pennies) {
+    pacer.tick(int64_t(index_.slice_size() / 16));
+    const Score* __restrict after = scores_.as<Score>() + slice;
     Score* __restrict lowest = replies;
     for (int theirs = 0; theirs <= index_.most_pennies(); ++theirs) {
       const int last = index_.last_in_row(theirs);
@@ -71,13 +72,13 @@ void DuelTable::spend_larger(const Pile& mover, const Pile& other, Score* replie
   });
 }
 
-// Spending a penny leads from either purse's plane to the other's, so the two are filled together.
-void DuelTable::solve_pair(const Pile& first, const Pile& second, Score* scratch, Pacer& pacer) {
-  Score *first_replies = scratch, *second_replies = scratch + index_.plane_size();
+// Spending a penny leads from either slice of a pair to the other, so the two are filled together.
+void Tablebase::solve_pair(const Pile& first, const Pile& second, Score* scratch, Pacer& pacer) {
+  Score *first_replies = scratch, *second_replies = scratch + index_.slice_size();
   spend_larger(first, second, first_replies, pacer);
   spend_larger(second, first, second_replies, pacer);
-  Score* first_moves = scores_.as<Score>() + index_.plane(first, second);
-  Score* second_moves = scores_.as<Score>() + index_.plane(second, first);
+  Score* first_moves = scores_.as<Score>() + index_.slice(first, second);
+  Score* second_moves = scores_.as<Score>() + index_.slice(second, first);
   const bool first_is_bare = first == Pile{}, second_is_bare = second == Pile{};
   const auto one_ply_before = [](int reply) { return Score((reply > 0) - (reply < 0) - reply); };
   bool sound = true;
