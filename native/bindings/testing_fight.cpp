@@ -5,8 +5,8 @@
 namespace coinsolve::bindings {
 
 void bind_testing_fight(py::module_& module) {
-  module.def("count_lines", [](const fight::Position& position, int plies, const Call& call) {
-    return run(call, [&](Budget& budget) { return count_lines(position, plies, budget); });
+  module.def("perft", [](const fight::Position& position, int plies, const Call& call) {
+    return run(call, [&](Budget& budget) { return perft(position, plies, budget); });
   });
 }
 

@@ -1,6 +1,6 @@
 #include "fight/duel.hpp"
 
-#include "fight/model/lifespan.hpp"
+#include "fight/model/turn_bounds.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {
@@ -14,8 +14,9 @@ constexpr double kCostTooSmallToAvoid = 2e5;
 
 // More plies than any game from here has, up to a limit.
 int deadline_range(const Position& root) {
-  const Lifespan lifespan(root.game);
-  const int64_t turns = std::min(lifespan.of_hand(root.hands[0]), lifespan.of_hand(root.hands[1]));
+  const TurnBounds bounds(root.game);
+  const int64_t turns =
+      std::min(bounds.most_of_hand(root.hands[0]), bounds.most_of_hand(root.hands[1]));
   return int(std::min(kLongestDeadline, 2 * turns + 1));
 }
 
@@ -99,8 +100,8 @@ std::optional<bool> Duel::search(const Position& position, int seat,
     budget_.begin_stage("search", 0);
     prover_ = Prover::make(root_, question_, budget_);
   }
-  const int handicap = within_plies ? question_.range - *within_plies : 0;
-  const auto proof = prover_->prove(position, seat == 0 ? handicap : -handicap, node_limit_);
+  const int threshold = within_plies ? question_.range - *within_plies : 0;
+  const auto proof = prover_->prove(position, seat == 0 ? threshold : -threshold, node_limit_);
   if (!proof) return std::nullopt;
   return proof->team_wins == (seat == 0);
 }

@@ -75,7 +75,7 @@ Counted<std::vector<Verdict>> analyze(const Position& position, Seats team, size
   std::vector<Verdict> verdicts;
   if (position.live() == only(position.turn)) return {verdicts, 0};
   Pacer pacer(budget);
-  for_moves(position, MoveWalk::kEveryMove, pacer, [&](const Move& move) {
+  for_moves(position, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {
     verdicts.push_back({0, std::nullopt, move});
     return verdicts.size() <= most_moves;
   });
@@ -110,13 +110,13 @@ Counted<std::vector<Verdict>> analyze(const Position& position, Seats team, size
   return {verdicts, budget.done()};
 }
 
-uint64_t count_lines(const Position& position, int plies, Budget& budget) {
+uint64_t perft(const Position& position, int plies, Budget& budget) {
   if (plies == 0) return 1;
   if (position.live() == only(position.turn)) return 0;
   uint64_t lines = 0;
   Pacer pacer(budget);
-  for_moves(position, MoveWalk::kEveryMove, pacer, [&](const Move& move) {
-    lines += count_lines(position.after(move), plies - 1, budget);
+  for_moves(position, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {
+    lines += perft(position.after(move), plies - 1, budget);
     return true;
   });
   return lines;

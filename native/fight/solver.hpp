@@ -30,6 +30,6 @@ Counted<std::vector<Verdict>> analyze(const Position& position, Seats team, size
                                       Budget& budget);
 
 // The sequences of `plies` legal moves: a check on move generation.
-uint64_t count_lines(const Position& position, int plies, Budget& budget);
+uint64_t perft(const Position& position, int plies, Budget& budget);
 
 }  // namespace coinsolve::fight

@@ -9,10 +9,10 @@ from coinsolve.fight._solve import pack
 from tests.cases import positions
 
 
-def count_lines(position, plies):
+def perft(position, plies):
     if plies == 0:
         return 1
-    return sum(count_lines(position.play(move), plies - 1) for move in position.legal_moves())
+    return sum(perft(position.play(move), plies - 1) for move in position.legal_moves())
 
 
 @pytest.mark.parametrize(
@@ -26,15 +26,15 @@ def count_lines(position, plies):
 def test_the_move_tree(players, counts):
     start = Position.start(players)
     assert [
-        _core.testing.fight.count_lines(pack(start), plies, Call().limits())
+        _core.testing.fight.perft(pack(start), plies, Call().limits())
         for plies in range(1, 7)
     ] == counts
-    assert [count_lines(start, plies) for plies in range(1, 5)] == counts[:4]
+    assert [perft(start, plies) for plies in range(1, 5)] == counts[:4]
 
 
 @given(positions(st.integers(2, 6), 6))
 def test_the_engine_and_python_generate_the_same_moves(position):
-    assert _core.testing.fight.count_lines(pack(position), 2, Call().limits()) == count_lines(
+    assert _core.testing.fight.perft(pack(position), 2, Call().limits()) == perft(
         position, 2
     )
     for value in (position, *position.legal_moves()):

@@ -27,12 +27,12 @@ inline int first_not_to_leave(const Position& position, Seats teammates) {
 }
 
 // Coins come smallest first; for each, the change comes with the larger coins taken first.
-class MoveWalk {
+class MoveGenerator {
  public:
   static constexpr int kEveryMove = kMaxDenominations;
 
   // Skips each take to which a coin of denomination `not_to_leave` or above could be added.
-  explicit MoveWalk(int not_to_leave = kEveryMove) : not_to_leave_(not_to_leave) {}
+  explicit MoveGenerator(int not_to_leave = kEveryMove) : not_to_leave_(not_to_leave) {}
 
   // False when no move is left. The arguments must be the same at every step.
   bool next(const Game& game, const Pile& hand, const Pile& table, Pacer& pacer) {
@@ -97,9 +97,9 @@ class MoveWalk {
 // Calls `use(move)` for the mover's moves until it returns false.
 template <class Use>
 void for_moves(const Position& position, int not_to_leave, Pacer& pacer, const Use& use) {
-  MoveWalk walk(not_to_leave);
-  while (walk.next(position.game, position.hands[position.turn], position.table, pacer)) {
-    if (!use(walk.move())) return;
+  MoveGenerator moves(not_to_leave);
+  while (moves.next(position.game, position.hands[position.turn], position.table, pacer)) {
+    if (!use(moves.move())) return;
   }
 }
 

@@ -13,7 +13,7 @@ namespace coinsolve::fight {
 // Between unequal sides, a penny counts thirteen times if an opponent would be the next to take it.
 class Ordering {
  public:
-  // What each coin adds to a move's promise.
+  // What each coin adds to a move's score.
   struct Weights {
     std::array<int64_t, kMaxDenominations> played, taken;
   };

@@ -1,7 +1,7 @@
 #include "fight/search/prover.hpp"
 
 #include "cache/memory_cache.hpp"
-#include "fight/search/search.hpp"
+#include "fight/search/minimax.hpp"
 
 namespace coinsolve::fight {
 namespace {
@@ -18,7 +18,7 @@ class SizedProver final : public Prover {
   SizedProver(const Position& root, const Question& question, Budget& budget)
       : question_(question),
         layout_(root, clear_bits(question.range)),
-        lifespan_(root.game),
+        bounds_(root.game),
         ordering_(root, question),
         budget_(budget),
         stack_bytes_(std::clamp<uint64_t>(budget.memory() / 8, 1 << 20, 1 << 28)),
@@ -26,21 +26,22 @@ class SizedProver final : public Prover {
         growths_left_(growths(most_buckets_)),
         table_(buckets(), question.range) {}
 
-  std::optional<Proof> prove(const Position& position, int handicap, uint64_t node_limit) override {
+  std::optional<Proof> prove(const Position& position, int threshold,
+                             uint64_t node_limit) override {
     const uint64_t alone_until = budget_.done() + kNodesWorthThreads;
     while (budget_.done() < node_limit) {
       budget_.poll();
       if (budget_.done() >= crowded_at()) grow();
       const bool alone = budget_.threads() > 1 && budget_.done() < alone_until;
       const uint64_t stop = std::min({node_limit, crowded_at(), alone ? alone_until : node_limit});
-      if (auto proof = search(position, handicap, alone ? 1 : budget_.threads(), stop))
+      if (auto proof = search(position, threshold, alone ? 1 : budget_.threads(), stop))
         return proof;
     }
     return std::nullopt;
   }
 
  private:
-  using Table = Transpositions<kWords>;
+  using Table = TranspositionTable<kWords>;
 
   // The last table, the one before it and the stacks all fit at once.
   size_t most_buckets(uint64_t memory) const {
@@ -65,23 +66,23 @@ class SizedProver final : public Prover {
     table_ = std::move(larger);
   }
 
-  std::optional<Proof> search(const Position& position, int handicap, int threads, uint64_t stop) {
-    const auto claims = threads > 1 ? std::make_unique<Claims>() : nullptr;
+  std::optional<Proof> search(const Position& position, int threshold, int threads, uint64_t stop) {
+    const auto abdada = threads > 1 ? std::make_unique<AbdadaTable>() : nullptr;
     table_.share(threads > 1);
     std::atomic<bool> proved{false};
-    const auto carry_on = [&](uint64_t nodes) {
+    const auto should_continue = [&](uint64_t nodes) {
       budget_.advance(nodes);
       budget_.poll();
       return !proved && budget_.done() < stop;
     };
     // Vectors may hold twice what they use.
     const size_t stack_bytes = std::max<size_t>(1 << 19, stack_bytes_ / 2 / threads);
-    const typename Search<kWords>::Shared shared{question_, layout_,      lifespan_,   ordering_,
-                                                 table_,    claims.get(), stack_bytes, carry_on};
+    const typename Minimax<kWords>::Shared shared{
+        question_, layout_, bounds_, ordering_, table_, abdada.get(), stack_bytes, should_continue};
     std::optional<Proof> first;
     run_workers(budget_, threads, [&](int) {
-      Search<kWords> search(position, shared, budget_);
-      const auto proof = dispatch(budget_.fast(), [&] { return search.run(handicap); });
+      Minimax<kWords> search(position, shared, budget_);
+      const auto proof = dispatch(budget_.fast(), [&] { return search.run(threshold); });
       if (proof && !proved.exchange(true)) first = proof;
     });
     return first;
@@ -89,7 +90,7 @@ class SizedProver final : public Prover {
 
   const Question question_;
   const KeyLayout layout_;
-  const Lifespan lifespan_;
+  const TurnBounds bounds_;
   const Ordering ordering_;
   Budget& budget_;
   const uint64_t first_node_ = budget_.done(), stack_bytes_;

@@ -24,7 +24,7 @@ class Prover {
   virtual ~Prover() = default;
 
   // At least two seats hold coins. Nothing once the budget's progress has reached `node_limit`.
-  virtual std::optional<Proof> prove(const Position& position, int handicap = 0,
+  virtual std::optional<Proof> prove(const Position& position, int threshold = 0,
                                      uint64_t node_limit = kNoNodeLimit) = 0;
 };
 

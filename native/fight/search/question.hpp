@@ -1,8 +1,8 @@
 // What a search is asked: can `team` win?
 //
-// Two players may also be given a deadline, as a handicap. Above 0, the team must win within
-// `range - handicap` plies; below 0, it need only last for `range + handicap`. So a yes at one
-// handicap is a yes at every lower one, and a position's value is the point where that turns.
+// Two players may also be given a deadline, as a threshold. Above 0, the team must win within
+// `range - threshold` plies; below 0, it need only last for `range + threshold`. So a yes at one
+// threshold is a yes at every lower one, and a position's value is the point where that turns.
 #pragma once
 
 #include "fight/model/position.hpp"
@@ -17,7 +17,7 @@ struct Tactics {
 
 struct Question {
   Seats team;
-  int range = 0;  // handicaps run from -range to range
+  int range = 0;  // thresholds run from -range to range
   Tactics tactics;
 };
 

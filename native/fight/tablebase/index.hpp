@@ -59,15 +59,15 @@ class TablebaseIndex {
     for (int d = 1; d < game_.denominations; ++d) {
       table[d] = int16_t(shared_[d] - mover[d] - other[d]);
     }
-    for (MoveWalk walk; walk.next(game_, mover, table, pacer);) {
+    for (MoveGenerator moves; moves.next(game_, mover, table, pacer);) {
       Pile next = mover;
-      --next[walk.move().coin];
+      --next[moves.move().coin];
       bool indexed = true;  // always, in a position that can be reached
-      for (int d = 1; d < walk.move().coin; ++d) {
-        next[d] = int16_t(next[d] + walk.move().change[d]);
+      for (int d = 1; d < moves.move().coin; ++d) {
+        next[d] = int16_t(next[d] + moves.move().change[d]);
         indexed &= next[d] <= most_[d];
       }
-      if (indexed) use(slice(other, next), std::min<int>(most_[0], walk.room() / game_.values[0]));
+      if (indexed) use(slice(other, next), std::min<int>(most_[0], moves.room() / game_.values[0]));
     }
   }
 

@@ -8,7 +8,7 @@
 
 namespace coinsolve::fight {
 
-class Claims {
+class AbdadaTable {
  public:
   bool is_claimed(uint64_t hash) const {
     return slots_[hash >> kShift].load(std::memory_order_relaxed) == tag(hash);

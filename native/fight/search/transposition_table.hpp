@@ -1,7 +1,7 @@
-// The transposition table: for whole keys, bounds on the handicap under which the team wins.
+// The transposition table: for whole keys, bounds on the threshold under which the team wins.
 // An entry is its key, with this in the clear bits:
 //
-//   | lowest handicap known to fail | highest known to succeed | work behind it (4 bits) |
+//   | lowest threshold known to fail | highest known to succeed | work behind it (4 bits) |
 #pragma once
 
 #include <algorithm>
@@ -23,7 +23,7 @@ constexpr int bound_bits(int range) { return std::bit_width(unsigned(2 * range +
 constexpr int clear_bits(int range) { return kWorkBits + 2 * bound_bits(range); }
 
 template <size_t kWords>
-class Transpositions {
+class TranspositionTable {
  public:
   // An entry of one word is read and written whole. Longer ones need a lock in each bucket.
   static constexpr size_t kLockWords = kWords > 1;
@@ -31,7 +31,7 @@ class Transpositions {
   static constexpr size_t kBucketWords = kWords == 1 ? 8 : 8 * kWords;
   static constexpr size_t kBucketBytes = kBucketWords * sizeof(uint64_t);
 
-  Transpositions(size_t buckets, int range)
+  TranspositionTable(size_t buckets, int range)
       : pages_(buckets * kBucketBytes),
         buckets_(buckets),
         range_(range),
@@ -46,27 +46,27 @@ class Transpositions {
     if constexpr (kWords > 1) prefetch(bucket(key) + 8);
   }
 
-  std::optional<bool> find(const Key<kWords>& key, int handicap) const {
+  std::optional<bool> find(const Key<kWords>& key, int threshold) const {
     Word* const words = bucket(key);
     const Lock lock(words, shared_);
     for (size_t slot = 0; slot < kSlots; ++slot) {
       const Word* entry = words + kLockWords + slot * kWords;
       if (const uint64_t first = read(entry[0]); matches(entry, first, key)) {
-        if (uint64_t(handicap + range_) < successes(first)) return true;
-        if (uint64_t(range_ - handicap) < failures(first)) return false;
+        if (uint64_t(threshold + range_) < successes(first)) return true;
+        if (uint64_t(range_ - threshold) < failures(first)) return false;
         break;
       }
     }
     return std::nullopt;
   }
 
-  void store(const Key<kWords>& key, int handicap, bool wins, uint64_t nodes) {
+  void store(const Key<kWords>& key, int threshold, bool wins, uint64_t nodes) {
     const uint64_t work = std::min<uint64_t>(kWorkMask, std::bit_width(nodes));
-    merge(key, wins ? range_ + handicap + 1 : 0, wins ? 0 : range_ - handicap + 1, work);
+    merge(key, wins ? range_ + threshold + 1 : 0, wins ? 0 : range_ - threshold + 1, work);
   }
 
   // Takes over all that `old` knows.
-  void absorb(const Transpositions& old, Budget& budget) {
+  void absorb(const TranspositionTable& old, Budget& budget) {
     share(budget.threads() > 1);
     const int threads = old.buckets_ < 1 << 16 ? 1 : budget.threads();
     for_slices(budget, threads, old.buckets_, 1 << 12, [&](size_t begin, size_t end) {
@@ -100,7 +100,7 @@ class Transpositions {
 
   static uint64_t read(const Word& word) { return word.load(std::memory_order_relaxed); }
 
-  // Both are counts of handicaps, from their own end of the range, so 0 means nothing is known.
+  // Both are counts of thresholds, from their own end of the range, so 0 means nothing is known.
   uint64_t successes(uint64_t first) const { return first >> kWorkBits & ((1u << bits_) - 1); }
   uint64_t failures(uint64_t first) const { return (first & ~key_mask_) >> (kWorkBits + bits_); }
 

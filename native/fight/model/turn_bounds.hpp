@@ -10,9 +10,9 @@ namespace coinsolve::fight {
 // A coin lasts at most its own turn plus the turns of its change. The change holds no more than
 // all the smaller coins in the game, and no more turns a cent than the best of them. With the
 // usual coins under the standard rule, this comes to a coin's value in cents.
-class Lifespan {
+class TurnBounds {
  public:
-  explicit Lifespan(const Game& game) {
+  explicit TurnBounds(const Game& game) {
     int64_t all_smaller = 0;
     for (int coin = 0; coin < game.denominations; ++coin) {
       int64_t by_value = 0;
@@ -26,15 +26,15 @@ class Lifespan {
     }
   }
 
-  int64_t of_coin(int coin) const { return turns_[coin]; }
-  int64_t of_hand(const Pile& hand) const {
+  int64_t most_of_coin(int coin) const { return turns_[coin]; }
+  int64_t most_of_hand(const Pile& hand) const {
     int64_t turns = 0;
     for (int d = 0; d < kMaxDenominations; ++d) turns += hand[d] * turns_[d];
     return turns;
   }
 
  private:
-  // More than any number of coins or plies that a lifespan is compared with.
+  // More than any number of coins or plies that a bound is compared with.
   static constexpr int64_t kForever = int64_t{1} << 30;
 
   std::array<int64_t, kMaxDenominations> turns_{};

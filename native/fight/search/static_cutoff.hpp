@@ -1,5 +1,5 @@
 // Decides positions without search. Each seat goes out no sooner than after a turn for each of
-// its coins, and no later than after its lifespan. A side has won if one of its seats is sure to
+// its coins, and no later than after its TurnBounds. A side has won if one of its seats is sure to
 // outlast every opponent, whatever anyone plays.
 #pragma once
 
@@ -16,10 +16,10 @@ struct Turns {
 };
 
 // Judges the hands that the mover could have after his move.
-class Race {
+class StaticCutoff {
  public:
-  Race(const std::array<Turns, kMaxSeats>& turns, int seats, int mover, const Question& question,
-       int handicap) {
+  StaticCutoff(const std::array<Turns, kMaxSeats>& turns, int seats, int mover,
+               const Question& question, int threshold) {
     const bool in_team = has(question.team, mover);
     for (int place = seats - 1, seat = mover; place > 0; --place) {
       seat = (seat == 0 ? seats : seat) - 1;
@@ -28,11 +28,11 @@ class Race {
       side.most = std::max(side.most, turns[seat].most * kRound + place);
       if (turns[seat].fewest > 0) next_mover_ = seat;
     }
-    if (handicap == 0) return;
+    if (threshold == 0) return;
     // A deadline is the same as going out just after it.
-    const int plies = question.range - std::abs(handicap);
+    const int plies = question.range - std::abs(threshold);
     const int64_t deadline = plies / 2 * kRound + (plies % 2 ? kLastPlace : 1) + 1;
-    if (in_team == (handicap > 0)) {
+    if (in_team == (threshold > 0)) {
       own_deadline_ = deadline;
     } else {
       foes_ = {std::min(foes_.fewest, deadline), std::min(foes_.most, deadline)};

@@ -8,44 +8,45 @@
 #include <optional>
 #include <vector>
 
-#include "fight/model/lifespan.hpp"
 #include "fight/model/moves.hpp"
-#include "fight/search/claims.hpp"
+#include "fight/model/turn_bounds.hpp"
+#include "fight/search/abdada_table.hpp"
 #include "fight/search/ordering.hpp"
 #include "fight/search/prover.hpp"
-#include "fight/search/race.hpp"
-#include "fight/search/transpositions.hpp"
+#include "fight/search/static_cutoff.hpp"
+#include "fight/search/transposition_table.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {
 
 // One thread's search of one position.
 template <size_t kWords>
-class Search {
+class Minimax {
  public:
   struct Shared {
     const Question& question;
     const KeyLayout& layout;
-    const Lifespan& lifespan;
+    const TurnBounds& bounds;
     const Ordering& ordering;
-    Transpositions<kWords>& table;
-    Claims* claims;  // null for a lone thread
+    TranspositionTable<kWords>& table;
+    AbdadaTable* abdada;  // null for a lone thread
     size_t stack_bytes;
     // Told the nodes since its last call. False stops the search.
-    std::function<bool(uint64_t)> carry_on;
+    std::function<bool(uint64_t)> should_continue;
   };
 
-  Search(const Position& position, const Shared& shared, Budget& budget)
+  Minimax(const Position& position, const Shared& shared, Budget& budget)
       : shared_(shared), now_(position), pacer_(budget) {
     for (int seat = 0; seat < now_.game.seats; ++seat) {
       const Pile& hand = now_.hands[seat];
-      turns_[seat] = {std::accumulate(hand.begin(), hand.end(), 0), shared.lifespan.of_hand(hand)};
+      turns_[seat] = {std::accumulate(hand.begin(), hand.end(), 0),
+                      shared.bounds.most_of_hand(hand)};
     }
   }
 
   // At least two seats hold coins. Nothing if the search was stopped.
-  std::optional<Proof> run(int handicap) {
-    enter(now_.turn, shared_.layout.template key_of<kWords>(now_), handicap);
+  std::optional<Proof> run(int threshold) {
+    enter(now_.turn, shared_.layout.template key_of<kWords>(now_), threshold);
     for (;;) {
       if (nodes_ - reported_ >= kNodesPerReport && !check_in()) return std::nullopt;
       Frame& frame = frames_.back();
@@ -54,9 +55,9 @@ class Search {
         continue;
       }
       const bool team_wins = (frame.state == State::kWon) == in_team(frame);
-      shared_.table.store(frame.key, frame.handicap, team_wins, nodes_ - frame.nodes_before);
+      shared_.table.store(frame.key, frame.threshold, team_wins, nodes_ - frame.nodes_before);
       if (frames_.size() == 1) {
-        shared_.carry_on(nodes_ - reported_);
+        shared_.should_continue(nodes_ - reported_);
         if (frame.state == State::kLost) return Proof{team_wins, std::nullopt};
         return Proof{team_wins, children_[frame.current].move};
       }
@@ -77,7 +78,7 @@ class Search {
 
   struct Child {
     Key<kWords> key;
-    int64_t promise;
+    int64_t score;
     Turns turns;
     Move move;
     bool deferred;
@@ -85,25 +86,25 @@ class Search {
 
   struct Frame {
     Key<kWords> key;
-    MoveWalk walk;
+    MoveGenerator moves;
     Turns turns;
     uint64_t nodes_before;
     size_t begin, current, next;  // its children run from `begin` to the end of the list
-    int mover, next_mover, handicap;
+    int mover, next_mover, threshold;
     State state;
     Stage stage;
     bool has_tried, has_claim;
   };
 
   bool in_team(const Frame& frame) const { return has(shared_.question.team, frame.mover); }
-  static int handicap_below(const Frame& frame) {
-    return frame.handicap + (frame.handicap > 0) - (frame.handicap < 0);
+  static int threshold_below(const Frame& frame) {
+    return frame.threshold + (frame.threshold > 0) - (frame.threshold < 0);
   }
 
-  void enter(int mover, const Key<kWords>& key, int handicap) {
+  void enter(int mover, const Key<kWords>& key, int threshold) {
     const size_t end = children_.size();
-    frames_.push_back({key, MoveWalk(0), turns_[mover], nodes_++, end, end, end, mover, 0, handicap,
-                       State::kOpen, Stage::kFullTakes, false, false});
+    frames_.push_back({key, MoveGenerator(0), turns_[mover], nodes_++, end, end, end, mover, 0,
+                       threshold, State::kOpen, Stage::kFullTakes, false, false});
   }
 
   void leave() {
@@ -111,7 +112,7 @@ class Search {
     frames_.pop_back();
     Frame& parent = frames_.back();
     const Child& child = children_[parent.current];
-    if (parent.has_claim) shared_.claims->release(hash_of(child.key));
+    if (parent.has_claim) shared_.abdada->release(hash_of(child.key));
     shift_coins<-1>(parent.mover, child.move);
     turns_[parent.mover] = parent.turns;
   }
@@ -132,7 +133,7 @@ class Search {
     if (frame.next == children_.size()) return generate(frame);
     const Child child = children_[frame.current = frame.next++];
     if (frame.has_tried || frames_.size() == 1) {
-      if (const auto known = shared_.table.find(child.key, handicap_below(frame))) {
+      if (const auto known = shared_.table.find(child.key, threshold_below(frame))) {
         if (*known == in_team(frame)) frame.state = State::kWon;
         return;
       }
@@ -140,75 +141,76 @@ class Search {
     // Threads share the first move, which usually decides. The root keeps to its order, so that
     // the move it names does not depend on the threads.
     const size_t depth = frames_.size();
-    frame.has_claim = shared_.claims && frame.has_tried && depth > 1 && depth < kSharedDepth;
+    frame.has_claim = shared_.abdada && frame.has_tried && depth > 1 && depth < kSharedDepth;
     if (frame.has_claim) {
-      if (!child.deferred && shared_.claims->is_claimed(hash_of(child.key))) {
+      if (!child.deferred && shared_.abdada->is_claimed(hash_of(child.key))) {
         children_.emplace_back(child).deferred = true;
         return;
       }
-      shared_.claims->claim(hash_of(child.key));
+      shared_.abdada->claim(hash_of(child.key));
     }
     frame.has_tried = true;
     shift_coins<1>(frame.mover, child.move);
     turns_[frame.mover] = child.turns;
-    enter(frame.next_mover, child.key, handicap_below(frame));
+    enter(frame.next_mover, child.key, threshold_below(frame));
   }
 
   // Lists the next moves that need a search, best first, or else decides the frame.
   void generate(Frame& frame) {
-    const Race race(turns_, now_.game.seats, frame.mover, shared_.question, frame.handicap);
-    if (frame.stage == Stage::kDone || race.is_lost(frame.turns.most - 1)) {
+    const StaticCutoff cutoff(turns_, now_.game.seats, frame.mover, shared_.question,
+                              frame.threshold);
+    if (frame.stage == Stage::kDone || cutoff.is_lost(frame.turns.most - 1)) {
       frame.state = State::kLost;
       return;
     }
     children_.resize(frame.next = frame.begin);
-    frame.next_mover = race.next_mover();
+    frame.next_mover = cutoff.next_mover();
     Key<kWords> passed = frame.key;
     shared_.layout.add_turn(passed, frame.next_mover - frame.mover);
     const Ordering::Weights& weights = shared_.ordering.for_turn(now_, frame.mover);
-    MoveWalk walk = frame.walk;
+    MoveGenerator moves = frame.moves;
     while (children_.size() < frame.begin + kMovesAtOnce) {
-      if (!walk.next(now_.game, now_.hands[frame.mover], now_.table, pacer_)) {
-        walk = next_stage(frame);
+      if (!moves.next(now_.game, now_.hands[frame.mover], now_.table, pacer_)) {
+        moves = next_stage(frame);
         break;
       }
-      if (frame.stage == Stage::kOtherTakes && !walk.could_add(0, now_.game, now_.table)) continue;
-      const Child child = make_child(frame, passed, walk.move(), weights);
-      if (race.is_lost(child.turns.most)) continue;
+      if (frame.stage == Stage::kOtherTakes && !moves.could_add(0, now_.game, now_.table)) continue;
+      const Child child = make_child(frame, passed, moves.move(), weights);
+      if (cutoff.is_lost(child.turns.most)) continue;
       children_.push_back(child);
-      if (race.is_won(child.turns.fewest)) {
+      if (cutoff.is_won(child.turns.fewest)) {
         frame.current = children_.size() - 1;
         frame.state = State::kWon;
         return;
       }
       shared_.table.prefetch_bucket(child.key);
     }
-    frame.walk = walk;
+    frame.moves = moves;
     sort_children(frame);
   }
 
-  MoveWalk next_stage(Frame& frame) const {
+  MoveGenerator next_stage(Frame& frame) const {
     const Seats team = shared_.question.team, all = only(now_.game.seats) - 1;
     const Seats teammates = (in_team(frame) ? team : all & ~team) & ~only(frame.mover);
     const int not_to_leave =
         frame.stage == Stage::kFullTakes ? first_not_to_leave(now_, teammates) : 0;
     frame.stage = not_to_leave > 0 ? Stage::kOtherTakes : Stage::kDone;
-    return MoveWalk(not_to_leave);
+    return MoveGenerator(not_to_leave);
   }
 
   Child make_child(const Frame& frame, const Key<kWords>& passed, const Move& move,
                    const Ordering::Weights& weights) const {
     Child child{passed,
                 weights.played[move.coin],
-                {frame.turns.fewest - 1, frame.turns.most - shared_.lifespan.of_coin(move.coin)},
+                {frame.turns.fewest - 1, frame.turns.most - shared_.bounds.most_of_coin(move.coin)},
                 move,
                 false};
     shared_.layout.add_coins(child.key, frame.mover, move.coin, -1);
     for (int d = 0; d < move.coin; ++d) {
       const int count = move.change[d];
-      child.promise += count * weights.taken[d];
+      child.score += count * weights.taken[d];
       child.turns.fewest += count;
-      child.turns.most += count * shared_.lifespan.of_coin(d);
+      child.turns.most += count * shared_.bounds.most_of_coin(d);
       shared_.layout.add_coins(child.key, frame.mover, d, count);
     }
     return child;
@@ -219,7 +221,7 @@ class Search {
     size_t end = frame.begin;
     for (size_t i = frame.begin; i < children_.size(); ++i) {
       if (frames_.size() > 1) {
-        if (const auto known = shared_.table.find(children_[i].key, handicap_below(frame))) {
+        if (const auto known = shared_.table.find(children_[i].key, threshold_below(frame))) {
           if (*known != in_team(frame)) continue;
           frame.state = State::kWon;
           return;
@@ -227,7 +229,7 @@ class Search {
       }
       const Child child = children_[i];
       size_t place = end++;
-      for (; place > frame.begin && children_[place - 1].promise < child.promise; --place) {
+      for (; place > frame.begin && children_[place - 1].score < child.score; --place) {
         children_[place] = children_[place - 1];
       }
       children_[place] = child;
@@ -239,13 +241,13 @@ class Search {
     if (frames_.size() * sizeof(Frame) + children_.size() * sizeof(Child) > shared_.stack_bytes) {
       throw LimitError("this game is too deep for the memory limit");
     }
-    if (shared_.claims) drop_work_done_elsewhere();
-    return shared_.carry_on(nodes_ - std::exchange(reported_, nodes_));
+    if (shared_.abdada) drop_work_done_elsewhere();
+    return shared_.should_continue(nodes_ - std::exchange(reported_, nodes_));
   }
 
   void drop_work_done_elsewhere() {
     for (size_t depth = 1; depth < std::min(kSharedDepth, frames_.size()); ++depth) {
-      if (const auto known = shared_.table.find(frames_[depth].key, frames_[depth].handicap)) {
+      if (const auto known = shared_.table.find(frames_[depth].key, frames_[depth].threshold)) {
         while (frames_.size() > depth + 1) leave();
         frames_.back().state = *known == in_team(frames_.back()) ? State::kWon : State::kLost;
       }
