@@ -5,6 +5,7 @@ import importlib.util
 import os
 
 from coinsolve import InputError
+from coinsolve._saving import replacing
 from coinsolve.change import Census
 from coinsolve.cli.change._flags import MATCH_BUDGET, MATCH_GAMES
 
@@ -52,4 +53,5 @@ def save(census: Census, path: str) -> None:
     for axes in (games, matches):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, dpi=120)
+    with replacing(path) as file:
+        figure.savefig(file, format=path.rpartition(".")[2].lower(), dpi=120)
