@@ -15,7 +15,7 @@ from typing import Any
 from coinsolve import InputError, SearchLimitError, __version__
 from coinsolve.cli import _cache, change, fight
 from coinsolve.cli._commands import Parser
-from coinsolve.cli._output import Status
+from coinsolve.cli._output import Status, print_json
 
 
 class _Closed(io.StringIO):
@@ -63,7 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return Status.PIPE_CLOSED
         if error.filename is None:
             _discard_output()
-        place = f"{error.filename}: " if error.filename else ""
+        is_full = error.errno in (errno.ENOSPC, errno.EFBIG)
+        place = f"{error.filename or 'standard output'}: " if error.filename or is_full else ""
         return _fail(error, f"{place}{error.strerror or error}", Status.BAD_INPUT)
 
 
@@ -78,7 +79,12 @@ def _run(arguments: Sequence[str] | None) -> int:
     with warnings.catch_warnings():
         warnings.simplefilter("always", UserWarning)
         warnings.showwarning = lambda message, *_, **__: _tell(str(message))
-        return int(flags.handler(flags))
+        try:
+            return int(flags.handler(flags))
+        except SearchLimitError as error:
+            if getattr(flags, "json", False):
+                print_json({"length": None, "lower_bound": error.lower_bound, "reason": str(error)})
+            raise
 
 
 def _tell(message: str) -> None:
