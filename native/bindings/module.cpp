@@ -61,6 +61,8 @@ PYBIND11_MODULE(_core, module) {
 
   auto change_module = module.def_submodule("change");
   bind_change(change_module);
+  auto rows_module = module.def_submodule("rows");
+  bind_rows(rows_module);
   auto fight_module = module.def_submodule("fight");
   bind_fight(fight_module);
 

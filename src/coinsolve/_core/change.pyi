@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coinsolve._core import Limits
+from coinsolve._core.rows import Block
 
 Cells: TypeAlias = Sequence[int]
 Grid: TypeAlias = tuple[tuple[int, ...], ...]
@@ -23,7 +24,7 @@ class Answers:
     ) -> None: ...
     def solve_array(
         self,
-        boards: NDArray[np.int32],
+        boards: NDArray[np.int32] | Block,
         target: Cells | None,
         method: str,
         board_seconds: float,
