@@ -28,7 +28,7 @@ class SearchLimitError(CoinsolveError):
     """Time or memory ran out before the answer was proved.
 
     For one board, no solution is shorter than `lower_bound`. For a batch, `partial` is a
-    `change.Batch` of the answers so far. Otherwise both are None.
+    `change.Batch` of the answers so far, and for a file a `change.Tally`. Otherwise both are None.
     """
 
     def __init__(

@@ -171,5 +171,6 @@ def test_a_limit_or_ctrl_c_keeps_the_results_so_far(cli, tmp_path, timeout, stat
         timer.start()
     flags = ["--target", ENDLESS_TARGET, "--output", path, "--timeout", timeout]
     assert cli("change", "batch", "-", *flags, stdin=f"{near}\n{ENDLESS}\n").status == status
-    assert (tmp_path / "out.csv.partial").read_text() == f"board,length,moves\n{near},1,A\n"
+    last = f"{Board.parse(ENDLESS)},unfinished,\n" if status == 3 else ""
+    assert (tmp_path / "out.csv.partial").read_text() == f"board,length,moves\n{near},1,A\n{last}"
     assert not path.exists()

@@ -1,8 +1,9 @@
 """Change Change: slide coins until the board mirrors top to bottom, or matches a target."""
 
 from coinsolve.change._board import Board
-from coinsolve.change._bulk import solve_many
+from coinsolve.change._bulk import solve_file, solve_many
 from coinsolve.change._census import census
+from coinsolve.change._files._tally import Tally
 from coinsolve.change._results import Batch, Census, Solution
 from coinsolve.change._shuffles import deal, shuffles
 from coinsolve.change._solve import analyze, obstacle, prepare, solve
@@ -12,6 +13,7 @@ __all__ = [
     "Board",
     "Census",
     "Solution",
+    "Tally",
     "analyze",
     "census",
     "deal",
@@ -19,5 +21,6 @@ __all__ = [
     "prepare",
     "shuffles",
     "solve",
+    "solve_file",
     "solve_many",
 ]

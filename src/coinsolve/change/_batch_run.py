@@ -2,69 +2,76 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sized
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from coinsolve import _core
 from coinsolve._engine import Call
 from coinsolve._errors import SearchLimitError
-from coinsolve._imports import load_numpy
+from coinsolve._imports import core, load_numpy
 from coinsolve.change._board import BoardLike, Target
 from coinsolve.change._results import UNFINISHED, Batch
 from coinsolve.change._stacks import Stack, stack
 
 
+class Settings(NamedTuple):
+    method: str
+    moves: bool
+    board_seconds: float
+
+
 class BatchRun:
-    def __init__(self, stacks: list[Stack], method: str, moves: bool) -> None:
+    def __init__(self, stacks: list[Stack], settings: Settings) -> None:
         load_numpy()
         self.stacks = stacks
-        self.method = method
+        self.settings = settings
         self.size = sum(len(each.boards) for each in stacks)
-        self.with_moves = moves
-        self._lengths, self._moves = _unfinished(self.size, moves)
+        self._lengths, self._moves = _unfinished(self.size, settings.moves)
         self._nodes = 0
 
     @classmethod
     def of(
-        cls, boards: Iterable[BoardLike], target: Target, method: str, moves: bool, call: Call
+        cls, boards: Iterable[BoardLike], target: Target, settings: Settings, call: Call
     ) -> BatchRun:
         def heed_timeout(read: int) -> None:
             if call.seconds_left() == 0:
                 size = len(boards) if isinstance(boards, Sized) else read
                 raise SearchLimitError(
                     "the timeout passed while the boards were being read",
-                    partial=Batch(*_unfinished(size, moves), 0, call.seconds()),
+                    partial=Batch(*_unfinished(size, settings.moves), 0, call.seconds()),
                 )
 
-        return cls(stack(boards, target, heed_timeout), method, moves)
+        return cls(stack(boards, target, heed_timeout), settings)
 
-    def solve(self, call: Call, done: int = 0, total: int | None = None) -> None:
-        """For progress: `done` boards came before these, in a longer job of `total`."""
-        whole = self.size if total is None else total
+    def solve(self, call: Call) -> None:
+        method, with_moves, board_seconds = self.settings
+        done = 0
 
         def report(stage: str, steps: int, of: int) -> None:
             if stage == "boards":
-                steps, of = done + steps, whole
+                steps, of = done + steps, self.size
             call.report(stage, steps, of)
 
         for each in self.stacks:
             goal = each.goal.cells if each.goal else None
-            answers = _core.change.Answers(len(each.boards), self.with_moves)
+            answers = core.change.Answers(len(each.boards), with_moves)
             try:
                 answers.solve_array(
-                    each.boards, goal, self.method, math.inf, 0, call.limits(report)
+                    each.boards, goal, method, board_seconds, 0, call.limits(report)
                 )
             finally:
-                moves = answers.moves() if self.with_moves else None
+                moves = answers.moves() if with_moves else None
                 self.record(each.places, Batch(answers.length_array(), moves, answers.nodes))
             done += len(each.boards)
-        call.report("boards", done, whole)
+        call.report("boards", done, self.size)
 
     def record(self, places: range | list[int], part: Batch) -> None:
         self._nodes += part.nodes
+        if places == range(self.size):
+            self._lengths, self._moves = part.lengths, part.moves
+            return
         if isinstance(places, range):
             self._lengths[places.start : places.stop] = part.lengths
             if self._moves and part.moves:

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from coinsolve._checks import one_of, show
-from coinsolve._engine import Call, ProgressOption
+from coinsolve._checks import one_of, show, whole_number
+from coinsolve._engine import Call, ProgressOption, amount
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import late_import
 from coinsolve.change._board import BoardLike, as_target
+from coinsolve.change._files._tally import Tally
+from coinsolve.change._notation import MAX_CELLS
 from coinsolve.change._results import Batch
 from coinsolve.change._solve import METHODS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from coinsolve.change._files._source import PathOrFile
 
 
 def solve_many(
@@ -24,6 +29,7 @@ def solve_many(
     method: str = "auto",
     moves: bool = False,
     executor: Executor | None = None,
+    board_timeout: float | None = None,
     timeout: float | None = None,
     memory: int | None = None,
     threads: int | None = None,
@@ -33,9 +39,10 @@ def solve_many(
 
     With an `executor`, slices of the batch become its tasks; `memory` and `threads` then hold
     for each task, and `threads` defaults to 1. SearchLimitError carries a `partial` batch.
+    A board whose own search outlasts `board_timeout` gets the length -2, and the rest go on.
     """
     with late_import:
-        from coinsolve.change._batch_run import BatchRun
+        from coinsolve.change._batch_run import BatchRun, Settings
 
     with Call(timeout, memory, threads, progress) as call:
         one_of(method, "method", METHODS)
@@ -43,7 +50,8 @@ def solve_many(
             raise InputError(
                 f"executor must be a concurrent.futures.Executor, not {show(executor)}"
             )
-        run = BatchRun.of(boards, as_target(target), method, bool(moves), call)
+        settings = Settings(method, bool(moves), _board_seconds(board_timeout))
+        run = BatchRun.of(boards, as_target(target), settings, call)
         try:
             if executor is None:
                 run.solve(call)
@@ -56,3 +64,54 @@ def solve_many(
             error.partial = run.batch(call)
             raise
         return run.batch(call)
+
+
+def solve_file(
+    source: PathOrFile,
+    output: PathOrFile,
+    *,
+    target: BoardLike | None = None,
+    rows: int | None = None,
+    cols: int | None = None,
+    layout: str | None = None,
+    column: str | None = None,
+    encoding: str | None = None,
+    output_encoding: str | None = None,
+    json: bool = False,
+    keep_going: bool = False,
+    board_timeout: float | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> Tally:
+    """What `coinsolve change batch` does, on paths or open files. Its notes are warnings here.
+
+    Each row of `source` gets a row in `output`. SearchLimitError carries a `partial` tally.
+    """
+    with late_import:
+        from coinsolve.change._files._job import Options, solve_source
+        from coinsolve.change._files._top import Hints
+
+    with Call(timeout, memory, threads, progress) as call:
+        if layout is not None:
+            one_of(layout, "layout", ("lines", "cells", "column", "grids"))
+        if column is not None and not (isinstance(column, str) and column.strip()):
+            raise InputError(f"column must be a column's name, not {show(column)}")
+        if column is not None and layout not in (None, "column"):
+            raise InputError(f"a column of boards does not go with the layout {layout}")
+        rows = None if rows is None else whole_number(rows, "rows", 1, MAX_CELLS)
+        cols = None if cols is None else whole_number(cols, "cols", 1, MAX_CELLS)
+        hints = Hints(layout, column, rows, cols, as_target(target, rows, cols))
+        options = Options(
+            board_seconds=_board_seconds(board_timeout),
+            keep_going=bool(keep_going),
+            as_json=bool(json),
+            encoding=encoding,
+            output_encoding=output_encoding,
+        )
+        return solve_source(source, output, hints, options, call)
+
+
+def _board_seconds(board_timeout: float | None) -> float:
+    return math.inf if board_timeout is None else amount(board_timeout, "board_timeout", "seconds")

@@ -1,11 +1,17 @@
+from __future__ import annotations
+
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from coinsolve._coins import Coins
 from coinsolve._engine import Call, ProgressOption
-from coinsolve._imports import core
+from coinsolve._imports import core, late_import
 from coinsolve.change._board import check_mirror_rows, from_cells
 from coinsolve.change._results import MOST_HARDEST, Census, summarize
 from coinsolve.change._shuffles import USUAL_COINS, Setup
+
+if TYPE_CHECKING:
+    from coinsolve.change._files._source import PathOrFile
 
 
 def census(
@@ -13,6 +19,7 @@ def census(
     rows: int = 3,
     cols: int = 4,
     *,
+    output: PathOrFile | None = None,
     timeout: float | None = None,
     memory: int | None = None,
     threads: int | None = None,
@@ -21,22 +28,31 @@ def census(
     """Solve every shuffle, and count them by the length of the shortest solution.
 
     If that needs more than `memory`, SearchLimitError says at once how much.
+    `output` also gets each shuffle's solution, as from `solve_file`.
     """
     with Call(timeout, memory, threads, progress) as call:
         setup = Setup.checked(coins, rows, cols)
         check_mirror_rows(setup.rows)
-        total = setup.count()
-        if setup.rows == 1:  # one row is its own mirror
-            first = [setup.shuffle(place) for place in range(min(total, MOST_HARDEST))]
-            return summarize(total, {0: total}, first, 0, call.seconds())
+        result = _count_lengths(setup, call)
+        if output is not None:
+            with late_import:
+                from coinsolve.change._files._job import solve_shuffles
 
-        counts = Counter(setup.coins)
-        by_length, by_kind, nodes = core.change.census(
-            setup.rows, setup.cols, list(counts.values()), MOST_HARDEST, call.limits()
-        )
-        values = list(counts)
-        hardest = [
-            from_cells([*(values[kind] for kind in kinds), 0], setup.cols) for kinds in by_kind
-        ]
-        histogram = {length: count for length, count in enumerate(by_length) if count}
-        return summarize(total, histogram, hardest, nodes, call.seconds())
+            solve_shuffles(setup, output, call)
+        return result
+
+
+def _count_lengths(setup: Setup, call: Call) -> Census:
+    total = setup.count()
+    if setup.rows == 1:  # one row is its own mirror
+        first = [setup.shuffle(place) for place in range(min(total, MOST_HARDEST))]
+        return summarize(total, {0: total}, first, 0, call.seconds())
+
+    counts = Counter(setup.coins)
+    by_length, by_kind, nodes = core.change.census(
+        setup.rows, setup.cols, list(counts.values()), MOST_HARDEST, call.limits()
+    )
+    values = list(counts)
+    hardest = [from_cells([*(values[kind] for kind in kinds), 0], setup.cols) for kinds in by_kind]
+    histogram = {length: count for length, count in enumerate(by_length) if count}
+    return summarize(total, histogram, hardest, nodes, call.seconds())

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from coinsolve._engine import Call
 from coinsolve._errors import SearchLimitError
-from coinsolve.change._batch_run import BatchRun
+from coinsolve.change._batch_run import BatchRun, Settings
 from coinsolve.change._board import Board
 from coinsolve.change._results import Batch
 from coinsolve.change._stacks import Stack
@@ -28,8 +28,7 @@ _GRACE_SECONDS = 0.1  # for tasks that meet the deadline to send what they have
 class Task:
     boards: NDArray[np.int32]
     goal: Board | None
-    method: str
-    moves: bool
+    settings: Settings
     deadline: float  # by the wall clock, as a task may wait in a queue
     memory: int | None
     threads: int
@@ -41,7 +40,7 @@ def solve_task(task: Task) -> tuple[Batch, str | None]:
     """The answers, and the limit that cut them short, if any."""
     call = Call(max(0.0, task.deadline - time.time()), task.memory, task.threads)
     stacks = [Stack(task.boards, range(len(task.boards)), task.goal)]
-    run = BatchRun(stacks, task.method, task.moves)
+    run = BatchRun(stacks, task.settings)
     try:
         run.solve(call)
     except SearchLimitError as error:
@@ -51,7 +50,7 @@ def solve_task(task: Task) -> tuple[Batch, str | None]:
 
 def scatter(run: BatchRun, executor: Executor, call: Call) -> None:
     deadline = time.time() + call.seconds_left()
-    settings = (run.method, run.with_moves, deadline, call.memory, call.threads or 1)
+    settings = (run.settings, deadline, call.memory, call.threads or 1)
     size = min(_LARGEST_TASK, 1 + run.size // _TASKS)
     pending = {}
     done, limit = 0, None

@@ -1,10 +1,13 @@
 """The command that solves a file of boards."""
 
+import sys
 from argparse import Namespace
 
+from coinsolve import SearchLimitError, change
+from coinsolve._checks import warn
 from coinsolve.cli._commands import Topic, search_flags
-from coinsolve.cli._output import Status
-from coinsolve.cli.change._flags import SAMPLE, goal_flags
+from coinsolve.cli._output import Status, search_limits
+from coinsolve.cli.change._flags import SAMPLE, file_or_stream, goal_flags
 
 
 def add_commands(topic: Topic) -> None:
@@ -12,15 +15,53 @@ def add_commands(topic: Topic) -> None:
     parser = topic.add("batch", batch, "solve a file of boards", example, goal_flags, search_flags)
     parser.add_argument("file", metavar="FILE", help="the boards, or - for standard input")
     parser.add_argument(
+        "--board-timeout",
+        type=float,
+        metavar="SECONDS",
+        help="leave a board unfinished after this long, and go on",
+    )
+    parser.add_argument(
+        "--keep-going", action="store_true", help="mark a bad row invalid, and go on"
+    )
+
+    reading = parser.add_argument_group("reading")
+    reading.add_argument(
         "--layout",
         choices=("lines", "cells", "column", "grids"),
-        help="a board a line, a cell a column, a column named board, or grids parted by blank "
+        help="a board a line, a cell a column, a column of boards, or grids parted by blank "
         "lines (default: tell from the file)",
     )
-    parser.add_argument("--output", metavar="FILE", help="write the results here")
+    reading.add_argument("--column", metavar="NAME", help="the column of boards (default: board)")
+    reading.add_argument("--encoding", metavar="NAME", help="default: tell from the file")
+
+    writing = parser.add_argument_group("writing")
+    writing.add_argument("--output", metavar="FILE", help="write the results here")
+    writing.add_argument(
+        "--output-encoding", metavar="NAME", help="utf-8-sig suits Excel (default: utf-8)"
+    )
 
 
 def batch(flags: Namespace) -> Status:
-    from coinsolve.cli.change import _chunks
-
-    return _chunks.batch(flags)
+    try:
+        with search_limits(flags) as limits:
+            tally = change.solve_file(
+                file_or_stream(flags.file, sys.stdin),
+                file_or_stream(flags.output or "-", sys.stdout),
+                target=flags.target,
+                rows=flags.rows,
+                cols=flags.cols,
+                layout=flags.layout,
+                column=flags.column,
+                encoding=flags.encoding,
+                output_encoding=flags.output_encoding,
+                json=flags.json,
+                keep_going=flags.keep_going,
+                board_timeout=flags.board_timeout,
+                **limits,
+            )
+    except SearchLimitError as error:  # the rows tell of it, so it gets no JSON of its own
+        warn("; ".join([str(error), *getattr(error, "__notes__", ())]))
+        return Status.BAD_INPUT if error.partial and error.partial.invalid else Status.LIMIT
+    if tally.invalid:
+        return Status.BAD_INPUT
+    return Status.LIMIT if tally.unfinished else Status.DONE

@@ -2,10 +2,8 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
 
 from coinsolve import change
-from coinsolve._engine import Call
 from coinsolve.change import Census
 from coinsolve.cli._commands import Topic, default_of, search_flags
 from coinsolve.cli._output import (
@@ -16,10 +14,9 @@ from coinsolve.cli._output import (
     public_fields,
     search_limits,
 )
-from coinsolve.cli.change._flags import MATCH_BUDGET, MATCH_GAMES
+from coinsolve.cli.change._flags import MATCH_BUDGET, MATCH_GAMES, file_or_stream
 
 _BAR_WIDTH = 40
-_SLICE = 1 << 15
 
 
 def add_commands(topic: Topic) -> None:
@@ -38,10 +35,8 @@ def census(flags: Namespace) -> Status:
 
         _plot.check_can_save(flags.plot)
     with search_limits(flags) as limits:
-        call = Call(**limits)
-        result = change.census(flags.coins, flags.rows, flags.cols, **limits)
-        if flags.output:
-            _write_solutions(flags, result.shuffles, call)
+        output = file_or_stream(flags.output, sys.stdout) if flags.output else None
+        result = change.census(flags.coins, flags.rows, flags.cols, output=output, **limits)
     if flags.json:
         print_json({**public_fields(result), "win_probability": float(result.win_probability())})
     else:
@@ -49,21 +44,6 @@ def census(flags: Namespace) -> Status:
     if flags.plot:
         _plot.save(result, flags.plot)
     return Status.DONE
-
-
-def _write_solutions(flags: Namespace, shuffles: int, call: Call) -> None:
-    from coinsolve.cli.change._chunks import Chunk, solve_chunks
-    from coinsolve.cli.change._results_file import ResultWriter, open_output
-
-    def chunks() -> Iterator[Chunk]:
-        for start in range(0, shuffles, _SLICE):
-            boards = change.shuffles(
-                flags.coins, flags.rows, flags.cols, start=start, stop=start + _SLICE
-            )
-            yield Chunk(boards, boards.tolist(), [()] * len(boards), shuffles)
-
-    with open_output(flags.output) as file:
-        solve_chunks(chunks(), None, ResultWriter(file, (), None, as_json=False), call)
 
 
 def _describe(result: Census) -> None:

@@ -1,6 +1,7 @@
 """The flags and defaults that several commands share."""
 
 from argparse import Namespace
+from typing import IO, Any, TextIO
 
 from coinsolve import InputError
 from coinsolve.change import Board, Census
@@ -36,3 +37,8 @@ def read_target(flags: Namespace) -> Board | str | None:
         return Board.parse(text, rows=flags.rows, cols=flags.cols)
     except InputError as error:
         raise InputError(f"the target: {error}") from None
+
+
+def file_or_stream(name: str, stream: TextIO) -> str | IO[Any]:
+    """`-` is the stream, as bytes if it has them, so that the locale has no say."""
+    return getattr(stream, "buffer", stream) if name == "-" else name

@@ -1,0 +1,205 @@
+"""Solves a stream of boards a block at a time, so that memory does not grow with the file."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import math
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from coinsolve._checks import warn
+from coinsolve._engine import Call
+from coinsolve._errors import InputError, SearchLimitError
+from coinsolve._imports import core
+from coinsolve._saving import partial_name
+from coinsolve.change._board import SORTING_HINT, Board, all_differ, from_cells
+from coinsolve.change._files._lines import Lines
+from coinsolve.change._files._reader import BLOCK_ROWS, Boards, Reader, new_boards
+from coinsolve.change._files._rows import BadRow
+from coinsolve.change._files._source import PathOrFile, as_path, open_source
+from coinsolve.change._files._tally import Tally
+from coinsolve.change._files._top import Hints
+from coinsolve.change._files._writer import Output, Result, RowFormat, open_output
+from coinsolve.change._results import UNFINISHED, UNSOLVABLE
+from coinsolve.change._shuffles import Setup
+from coinsolve.change._solve import why_unsolvable
+
+if TYPE_CHECKING:
+    from coinsolve._core.change import Answers
+
+_LONGEST_RUN_BY_LINE = 20  # more unfinished rows on end are named as a range
+
+
+@dataclass(frozen=True)
+class Options:
+    board_seconds: float = math.inf
+    keep_going: bool = False
+    as_json: bool = False
+    encoding: str | None = None
+    output_encoding: str | None = None
+
+
+def solve_source(
+    source: PathOrFile, output: PathOrFile, hints: Hints, options: Options, call: Call
+) -> Tally:
+    paths = as_path(source, "the source", "read"), as_path(output, "the output", "write")
+    partial = partial_name(paths[1]) if paths[1] else ""
+    if paths[0] and os.path.exists(partial) and os.path.samefile(partial, paths[0]):
+        raise InputError(f"writing {paths[1]} would overwrite the input; rename one of them")
+    # The source closes first, as Windows cannot replace an open file.
+    with contextlib.ExitStack() as writing, open_source(source, options.encoding) as text:
+        lines = Lines(text, call)
+        reader = Reader(lines, hints)
+        file = writing.enter_context(open_output(output, options.output_encoding, options.as_json))
+        job = Job(file, reader.layout.extra_names(), options, call)
+        job.run(reader)
+        if lines.cut_short:
+            job.limit = (
+                f"the timeout passed, and the input was not read from line {lines.place[1]} on"
+            )
+        return job.finish()
+
+
+def solve_shuffles(setup: Setup, output: PathOrFile, call: Call) -> None:
+    def blocks() -> Iterator[Boards]:
+        total = setup.count()
+        for start in itertools.takewhile(lambda _: not job.limit, range(0, total, BLOCK_ROWS)):
+            boards, count = (
+                new_boards((setup.rows, setup.cols), None),
+                min(BLOCK_ROWS, total - start),
+            )
+            boards.block.add_shuffles(setup.shuffle(start).cells, count, call.limits())
+            boards.to_come = total - start - count
+            yield boards
+
+    with open_output(output, None, as_json=False) as file:
+        job = Job(file, [], Options(), call, notes=False)
+        job.run(blocks())
+        job.finish()
+
+
+class Job:
+    """Gives every row that it gets a row of output, in order, even once a limit is hit."""
+
+    def __init__(
+        self,
+        output: Output,
+        extra_names: list[str],
+        options: Options,
+        call: Call,
+        notes: bool = True,
+    ) -> None:
+        self._output = output
+        self._format = RowFormat(extra_names, as_json=options.as_json, with_bounds=False)
+        self._options = options
+        self._call = call
+        self._notes = self._may_hint = notes
+        self._counts: Counter[str] = Counter()
+        self.limit: str | None = None  # the message of the limit that ended the searches
+
+    def run(self, parts: Iterable[Boards | BadRow]) -> None:
+        self._output.write(self._format.header())
+        for part in parts:
+            if isinstance(part, Boards):
+                self._solve(part)
+            elif self._options.keep_going:
+                warn(part.message)
+                result = Result(part.text, "invalid", None, part.extras, f"invalid: {part.message}")
+                self._output.write(self._format.line(result))
+                self._counts["invalid"] += 1
+            else:
+                raise InputError(part.message)
+
+    def finish(self) -> Tally:
+        tally = Tally(**self._counts)
+        if self.limit:
+            raise SearchLimitError(self.limit, partial=tally)
+        return tally
+
+    def _solve(self, boards: Boards) -> None:
+        size, done = len(boards.block), self._counts.total()
+        total = done + size + boards.to_come
+
+        def report(stage: str, steps: int, of: int) -> None:
+            self._call.report(stage, *((done + steps, total) if stage == "boards" else (steps, of)))
+
+        answers = core.change.Answers(size, True)
+        try:
+            if not self.limit:
+                answers.solve_array(
+                    boards.block,
+                    boards.goal.cells if boards.goal else None,
+                    "auto",
+                    self._options.board_seconds,
+                    # A block that ended early is followed by boards that need other tables.
+                    boards.to_come if boards.block.is_full() else 0,
+                    self._call.limits(report),
+                )
+        except SearchLimitError as error:
+            self.limit = str(error)
+        except BaseException:  # such as Ctrl-C: the rows so far are kept
+            finished = [row for row, length in enumerate(answers.lengths()) if length != UNFINISHED]
+            self._write(boards, answers, max(finished, default=-1) + 1)
+            raise
+        self._write(boards, answers, size)
+        self._count(boards, answers.lengths())
+        report("boards", size, size)
+
+    def _write(self, boards: Boards, answers: Answers, stop: int) -> None:
+        pieces, row, results = [], 0, None
+        while row < stop:
+            text, row = boards.block.format_plain_rows(answers, row, stop, self._format.json_keys)
+            pieces.append(text)
+            if row < stop:
+                results = results or [
+                    *zip(answers.lengths(), answers.moves(), answers.bounds(), strict=True)
+                ]
+                pieces.append(self._format.line(self._result(boards, row, *results[row])))
+                row += 1
+        self._output.write("".join(pieces))
+
+    def _result(
+        self, boards: Boards, row: int, length: int, moves: str | None, bound: int
+    ) -> Result:
+        board, extras = _row_of(boards, row)
+        if length == UNSOLVABLE:
+            return Result(
+                str(board), "unsolvable", None, extras, why_unsolvable(board, boards.goal)
+            )
+        if length == UNFINISHED:
+            return Result(str(board), "unfinished", None, extras, self._why_unfinished(), bound)
+        return Result(str(board), length, moves, extras)
+
+    def _why_unfinished(self) -> str:
+        return f"unfinished: {self.limit or 'the board timeout passed'}"
+
+    def _count(self, boards: Boards, lengths: list[int]) -> None:
+        unsolvable, unfinished = lengths.count(UNSOLVABLE), lengths.count(UNFINISHED)
+        solved = len(lengths) - unsolvable - unfinished
+        self._counts.update(solved=solved, unsolvable=unsolvable, unfinished=unfinished)
+        if unsolvable and self._may_hint and not boards.goal:
+            row = lengths.index(UNSOLVABLE)
+            if all_differ(_row_of(boards, row)[0]):
+                self._may_hint = False
+                warn(f"line {boards.block.lines()[row]} is unsolvable: {SORTING_HINT}")
+        if unfinished and self._notes:
+            rows = zip(lengths, boards.block.lines(), strict=True)
+            for is_unfinished, run in itertools.groupby(rows, lambda row: row[0] == UNFINISHED):
+                if is_unfinished:
+                    self._note_unfinished([line for _, line in run])
+
+    def _note_unfinished(self, lines: list[int]) -> None:
+        if self.limit and len(lines) > _LONGEST_RUN_BY_LINE:
+            warn(f"line {lines[0]} to line {lines[-1]} are {self._why_unfinished()}")
+            return
+        for line in lines:
+            warn(f"line {line} is {self._why_unfinished()}")
+
+
+def _row_of(boards: Boards, row: int) -> tuple[Board, list[str]]:
+    cells, extras = boards.block.row(row)
+    return from_cells(cells, boards.shape[1]), extras.split("\0")[:-1]
