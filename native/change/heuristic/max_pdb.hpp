@@ -40,8 +40,10 @@ class MaxPdb {
 
   MaxPdb(const Grid& grid, std::span<const Pattern> patterns)
       : size_(grid.size()), count_(patterns.size()), lane_mask_(first_cells(grid.half())) {
+    COINSOLVE_ASSERT(count_ <= kMostPatterns);
     for (int cell = 0; cell < size_; ++cell) lay_out(grid, cell);
     for (size_t p = 0; p < count_; ++p) {
+      COINSOLVE_ASSERT(patterns[p].table->code_bits() == kBits);
       views_[p] = patterns[p].table->packed();
       for (int kind = 0; kind < kMaxCells; ++kind) {
         paint_[kind][p] = patterns[p].colouring[kind] * (~Word{0} / first_cells(1));
@@ -67,13 +69,23 @@ class MaxPdb {
     Words words;
     for (size_t p = 0; p < kMostPatterns; ++p) words[p] = old.words[p] ^ (paint[p] & touched);
     state.words = words;
-    kVertical ? look_up(words, slide.from, state.rows) : void(state.rows = old.rows);
+    if constexpr (kVertical) {
+      look_up(words, slide.from, state.rows);
+    } else {
+      state.rows = old.rows;
+    }
   }
 
   int finish(const State& state, Slide slide) const { return largest(state.rows, slide.from); }
 
  private:
   static constexpr int kBits = sizeof(Word) / 4;
+
+  // A word holds each cell once and the middle row twice. That is most on three rows, and 3 x 8
+  // fills a word exactly.
+  static constexpr int kMostPlaces = kMaxCells / 3 * 4;
+  static_assert(kMostPlaces >= kMaxCells + kMaxCells / 5 &&
+                kMostPlaces * kBits <= 8 * sizeof(Word));
 
   // Where a word's sequence and lane lie, for one cell of the gap.
   struct Window {

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "support/assert.hpp"
+
 namespace coinsolve::change {
 
 constexpr int kMaxCells = 26;
@@ -14,6 +16,10 @@ using Kind = uint8_t;      // a denomination, numbered from 0
 constexpr Kind kNoCoin = 31;
 constexpr int kKindSlots = kNoCoin + 1;
 
+static_assert(kMaxCells < 8 * sizeof(CellSet), "`all` shifts a bit past the last cell");
+static_assert(kMaxCells - 1 <= kNoCoin, "every coin may be a kind of its own");
+static_assert('A' + kMaxCells - 1 <= 'Z', "every cell has a letter");
+
 using Kinds = std::array<Kind, kMaxCells>;
 
 struct Board {
@@ -21,6 +27,7 @@ struct Board {
   uint8_t gap;
 
   void slide(int cell) {
+    COINSOLVE_ASSERT(cell != gap && kinds[gap] == kNoCoin);
     kinds[gap] = kinds[cell];
     kinds[cell] = kNoCoin;
     gap = uint8_t(cell);

@@ -67,6 +67,15 @@ bool has_too_many_odd_counts(const Grid& grid, const Counts& counts) {
   return odd_counts >= grid.cols();
 }
 
+bool Puzzle::is_solved_by(Board board, const std::string& moves) const {
+  for (const char move : moves) {
+    const int cell = move - letter(0);
+    if (cell < 0 || cell >= grid.size() || grid.distance(cell, board.gap) != 1) return false;
+    board.slide(cell);
+  }
+  return is_goal(board);
+}
+
 Obstacle Puzzle::obstacle(const Board& board) const {
   return target ? target_obstacle(*this, board) : mirror_obstacle(*this, board);
 }
@@ -96,7 +105,10 @@ CoinSet::CoinSet(const Grid& grid, const int32_t* cells, bool by_first_place) : 
       return a.second != b.second ? a.second > b.second : a.first < b.first;
     });
   }
-  for (const auto& [value, count] : coins) values_.push_back(value), counts_.push_back(count);
+  for (const auto& [value, count] : coins) {
+    values_.push_back(value);
+    counts_.push_back(count);
+  }
 }
 
 std::optional<Board> CoinSet::encode(const int32_t* cells) const {

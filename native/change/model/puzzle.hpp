@@ -30,6 +30,12 @@ struct Puzzle {
   // Each move takes the gap to the other colour of a chessboard, so all ways to one target have
   // the same parity. A mirrored board may have its gap on either colour, if the row is long enough.
   int length_step() const { return target ? 2 : 1; }
+  bool allows_length(const Board& board, int length) const {
+    return !target || grid.distance(board.gap, target->gap) % 2 == length % 2;
+  }
+
+  // Whether the letters are legal moves that end on a goal.
+  bool is_solved_by(Board board, const std::string& moves) const;
 
   Obstacle obstacle(const Board& board) const;
   std::string name() const;

@@ -13,7 +13,10 @@ double count_arrangements(const Counts& counts) {
 
 Arrangements::Arrangements(Counts counts) : counts_(std::move(counts)) {
   Bag bags = 1;
-  for (const int count : counts_) unit_.push_back(bags), bags *= Bag(count + 1);
+  for (const int count : counts_) {
+    unit_.push_back(bags);
+    bags *= Bag(count + 1);
+  }
   sizes_.resize(bags);
   orders_.resize(bags);
   before_.resize(bags * counts_.size());
@@ -34,6 +37,7 @@ bool Arrangements::contains(Bag outer, Bag inner) const {
 }
 
 void Arrangements::unrank(Place place, Kind* coins) const {
+  COINSOLVE_ASSERT(place.rank < orders(place.bag));
   while (place.bag != 0) {
     const uint64_t* before = &before_[place.bag * counts_.size()];
     size_t kind = counts_.size() - 1;

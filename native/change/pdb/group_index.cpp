@@ -65,6 +65,7 @@ GroupIndex::GroupIndex(const Grid& grid, const Counts& counts, Budget& budget)
   for (int cell = 0; cell < grid.size(); ++cell) {
     for (const int next : grid.neighbours(cell)) around_[cell] |= CellSet{1} << next;
   }
+  COINSOLVE_ASSERT(arrangements_.orders(arrangements_.full()) == orders_);
   rank_combinations();
   find_regions(budget);
   tabulate_reorders(budget);

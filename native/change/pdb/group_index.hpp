@@ -51,6 +51,8 @@ class GroupIndex {
 
   uint32_t region_number(CellSet cells, int gap) const {
     const Combination& combination = combinations_[combination_rank(cells)];
+    COINSOLVE_ASSERT(regions_[combination.first_region + combination.region_of[gap]].blanks >> gap &
+                     1);
     return combination.first_region + combination.region_of[gap];
   }
 
@@ -80,8 +82,11 @@ class GroupIndex {
     std::array<uint8_t, kMaxCells> region_of;
   };
 
+  static_assert(sizeof(Combination) == 32, "one look-up touches one cache line");
+
   // Sets of equal size are numbered in rising order, by a table for each half of their bits.
   uint32_t combination_rank(CellSet cells) const {
+    COINSOLVE_ASSERT(std::popcount(cells) == coins_);
     return low_part_[cells & low_cells_] + high_part_[cells >> low_bits_];
   }
 

@@ -35,6 +35,7 @@ MirrorIndex::Totals MirrorIndex::measure(const Grid& grid, const Counts& counts)
 
 MirrorIndex::MirrorIndex(const Grid& grid, const Counts& counts)
     : grid_(grid), orders_(counts), totals_(add_up(grid, orders_, counts.size())) {
+  COINSOLVE_ASSERT(grid.rows() % 2 == 1 && orders_.size(orders_.full()) == grid.size() - 1);
   family_of_.resize(orders_.full() + 1);
   Family next{};
   for (Bag bag = 0; bag <= orders_.full(); ++bag) {

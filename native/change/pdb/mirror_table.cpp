@@ -48,10 +48,10 @@ TablePlan MirrorTable::plan(const Grid& grid, const Counts& counts) {
 }
 
 MirrorTable::MirrorTable(const Grid& grid, const Counts& counts, std::string key, Budget& budget)
-    : index_(grid, counts), key_(std::move(key)) {
-  if (const int bits = packed_bits(grid, counts.size(), index_.totals().entries)) {
-    index_codes(bits, budget);
-  }
+    : index_(grid, counts),
+      key_(std::move(key)),
+      code_bits_(packed_bits(grid, counts.size(), index_.totals().entries)) {
+  if (code_bits_) index_codes(code_bits_, budget);
 }
 
 void MirrorTable::index_codes(int bits, Budget& budget) {

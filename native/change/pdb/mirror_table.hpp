@@ -18,6 +18,9 @@ class MirrorTable final : public Table {
 
   MirrorTable(const Grid& grid, const Counts& counts, std::string key, Budget& budget);
 
+  // Of this table: 0 if it has no packed look-up.
+  int code_bits() const { return code_bits_; }
+
   size_t payload_bytes() const override { return size_t(index_.totals().entries); }
   Pages compute_payload(Budget& budget) const override;
 
@@ -45,6 +48,7 @@ class MirrorTable final : public Table {
 
   MirrorIndex index_;
   std::string key_;
+  int code_bits_;
   Pages by_sequence_, by_lane_;
 };
 

@@ -99,11 +99,13 @@ void ParallelIda::run(Searcher& searcher) {
   }
 }
 
-// Raises the board's bound until an iteration finds a solution, or is stopped.
+// Raises the board's threshold until an iteration finds a solution, or is stopped. For a target it
+// rises by 2, which skips no solution only because every estimate has the parity of the length.
 template <class Iterate>
 void ParallelIda::deepen(Job& job, Searcher& searcher, const Iterate& iterate) {
   int16_t& bound = answers_.bounds[job.place];
   bound = std::max(bound, int16_t(searcher.load(job.board)));
+  COINSOLVE_ASSERT(puzzle_.allows_length(job.board, bound));
   std::string moves;
   if (!searcher.is_exact() || !answers_.moves.empty()) {
     const Deadline deadline(job.seconds_left);
@@ -113,6 +115,7 @@ void ParallelIda::deepen(Job& job, Searcher& searcher, const Iterate& iterate) {
     }
     job.seconds_left = deadline.seconds_left();
     if (result == Result::kStopped) return;
+    COINSOLVE_ASSERT(int(moves.size()) == bound && puzzle_.is_solved_by(job.board, moves));
   }
   if (!answers_.moves.empty()) answers_.moves[job.place] = std::move(moves);
   answers_.lengths[job.place] = bound;
