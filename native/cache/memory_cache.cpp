@@ -61,9 +61,9 @@ bool holds(const std::string& key) {
 void put(const std::string& key, std::shared_ptr<Item> item, uint64_t bytes) {
   const std::lock_guard lock(kept.mutex);
   if (kept.entries.size() >= kMostItems) kept.drop_oldest();
-  if (kept.entries.emplace(key, Entry{std::move(item), bytes, ++kept.uses}).second) {
-    kept.bytes += bytes;
-  }
+  Entry& entry = kept.entries[key];
+  kept.bytes += bytes - entry.bytes;
+  entry = {std::move(item), bytes, ++kept.uses};
 }
 
 void make_room(uint64_t wanted, uint64_t limit) {

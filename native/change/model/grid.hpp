@@ -42,6 +42,10 @@ struct Slide {
   CellSet cells() const { return CellSet{1} << from | CellSet{1} << to; }
 };
 
+// The way that the gap goes. From any cell, this is the alphabetical order of the moves.
+enum Direction { kUp, kLeft, kRight, kDown };
+constexpr int kDirections = 4;
+
 inline char letter(int cell) { return char('A' + cell); }
 
 class Grid {
@@ -64,6 +68,8 @@ class Grid {
   int col(int cell) const { return cell - row_[cell] * cols_; }
   int distance(int a, int b) const;
   const Neighbours& neighbours(int cell) const { return neighbours_[cell]; }
+  // What a step adds to a cell's number, if it stays on the board.
+  int offset(int direction) const { return std::array{-cols_, -1, 1, cols_}[direction]; }
   std::string name() const { return std::to_string(rows_) + "x" + std::to_string(cols_); }
 
   // The cells above the middle row, and each cell's image across that row.
