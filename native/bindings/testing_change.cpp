@@ -19,11 +19,13 @@ auto probe_tiers(int rows, int cols, const std::vector<int32_t>& cells,
         make_puzzle(Grid(rows, cols), cells.data(), target ? target->data() : nullptr);
     Job job{coins.encode(cells.data()).value(), 0};
     const auto selector = HeuristicSelector::of(puzzle, Method::kIda, budget);
+    const auto automaton = MoveAutomaton::of(puzzle.grid, 10, budget);
     std::vector<std::pair<int, std::string>> results;
     for (size_t tier = 0; tier <= selector->top(); ++tier) {
       if (selector->tier(tier).build_cost() > most_cost) continue;
       const LoadedTier loaded = selector->load(tier, budget);
-      const auto searcher = make_searcher(puzzle, loaded.heuristic, loaded.exact, budget.fast());
+      const auto searcher =
+          make_ida(puzzle, loaded.heuristic, loaded.exact, *automaton, budget.fast());
       Answers answers(1, true);
       const ParallelIda::Allowance unlimited{0, 0, 1};
       ParallelIda(puzzle, {&job, 1}, unlimited, answers, budget).run(*searcher);

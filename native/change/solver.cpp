@@ -76,7 +76,8 @@ void solve_workload(Workload& workload, const SolveOptions& options, size_t othe
                        {selector->tier(tier).node_cost, double(selector->spent), limit,
                         double(options.boards_to_come)},
                        answers, budget);
-    search.run(*make_searcher(puzzle, loaded.heuristic, loaded.exact, budget.fast()));
+    const auto automaton = MoveAutomaton::of(puzzle.grid, MoveAutomaton::kShallowest, budget);
+    search.run(*make_ida(puzzle, loaded.heuristic, loaded.exact, *automaton, budget.fast()));
     const double credit = search.forecast();
     selector->spent = uint64_t(search.spent());
     std::erase_if(jobs, [&](const Job& job) { return !job.is_open(answers); });

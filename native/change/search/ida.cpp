@@ -1,6 +1,7 @@
 #include "change/search/ida.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -10,26 +11,61 @@
 namespace coinsolve::change {
 namespace {
 
-template <class Heuristic>
-class Ida final : public Searcher {
- public:
-  Ida(const Puzzle& puzzle, Heuristic heuristic, bool fast, bool exact)
-      : puzzle_(puzzle), heuristic_(std::move(heuristic)), fast_(fast), exact_(exact) {
-    const Grid& grid = puzzle.grid;
-    for (int gap = 0; gap < grid.size(); ++gap) {
-      for (int last = 0; last < grid.size(); ++last) {
-        Exits& exits = exits_[gap][last];
-        for (const uint8_t cell : grid.neighbours(gap)) {
-          if (cell == last) continue;  // a shortest solution never takes a move straight back
-          const bool vertical = grid.row(cell) != grid.row(gap);
-          exits.moves[vertical][exits.counts[vertical]++] = code(0, exits.total++, cell);
-        }
+constexpr int kWidestBatch = 32, kMostChildren = kDirections * kWidestBatch;
+constexpr int kNodesPerWidening = 16;
+constexpr uint64_t kNodesPerReport = 256;
+
+// A node remembers how its path began: a 1 bit, then two bits a move. The search for the rest of a
+// longer solution starts again from there, in a tiny part of the tree.
+constexpr int kMovesRemembered = 31;
+constexpr uint64_t kNoMoves = 1, kFullPath = uint64_t{1} << 2 * kMovesRemembered;
+
+// A move within a batch. The fields are bytes, so two moves are renumbered by one addition.
+struct Move {
+  uint8_t parent, child, direction, from;
+};
+static_assert(sizeof(Move) == 4 && kMostChildren <= 256);
+
+// The moves from one cell in some of the directions, the alphabetically last as child 0.
+struct Exits {
+  std::array<std::array<Move, 2>, 2> moves;  // sideways, then vertical
+  std::array<uint8_t, 2> counts;
+};
+using ExitTable = std::array<std::array<Exits, 1 << kDirections>, kMaxCells>;  // [gap][directions]
+
+ExitTable tabulate_exits(const Grid& grid) {
+  ExitTable table{};
+  for (int gap = 0; gap < grid.size(); ++gap) {
+    const std::array open{grid.row(gap) > 0, grid.col(gap) > 0, grid.col(gap) + 1 < grid.cols(),
+                          grid.row(gap) + 1 < grid.rows()};
+    for (int direction = kDirections; direction-- > 0;) {
+      const bool vertical = direction == kUp || direction == kDown;
+      const auto from = uint8_t(gap + grid.offset(direction));
+      for (unsigned allowed = 0; open[direction] && allowed < table[gap].size(); ++allowed) {
+        if (!(allowed >> direction & 1)) continue;
+        Exits& exits = table[gap][allowed];
+        const auto child = uint8_t(exits.counts[0] + exits.counts[1]);
+        exits.moves[vertical][exits.counts[vertical]++] = {0, child, uint8_t(direction), from};
       }
     }
   }
+  return table;
+}
+
+template <class Heuristic>
+class Ida final : public Searcher {
+ public:
+  Ida(const Puzzle& puzzle, const Heuristic& heuristic, bool exact, const MoveAutomaton& automaton,
+      bool fast)
+      : puzzle_(puzzle),
+        heuristic_(heuristic),
+        automaton_(automaton),
+        exact_(exact),
+        fast_(fast),
+        exits_(tabulate_exits(puzzle.grid)) {}
 
   std::unique_ptr<Searcher> clone() const override {
-    auto copy = std::make_unique<Ida>(puzzle_, heuristic_, fast_, exact_);
+    auto copy = std::make_unique<Ida>(puzzle_, heuristic_, exact_, automaton_, fast_);
     copy->root_ = root_;
     copy->effort_ = effort_;
     return copy;
@@ -38,197 +74,199 @@ class Ida final : public Searcher {
 
   int load(const Board& board) override {
     root_.board = board;
-    root_.last_gap = board.gap;
     effort_ = 0;
-    return dispatch(fast_, [&] { return heuristic_.load(board, root_.state); });
+    return heuristic_.load(board, root_.state);
   }
 
-  Result search(int length, int split_depth, SearchControl& control, std::string& moves) override {
-    moves.resize(length);
-    if (length > 0 && effort_ < kShortSearch && split_depth == kNoSplit) {
-      const uint64_t before = effort_;
-      const Result result = dispatch(fast_, [&] { return dive(length, moves.data()); });
-      control.count(effort_ - before);
-      if (result != Result::kStopped) return result;
-    }
-    while (levels_.size() <= size_t(length)) levels_.emplace_back(new Level);
-    const Result result = dispatch(fast_, [&] { return descend(length, split_depth, control); });
-    if (result == Result::kFound) {
-      for (int depth = length, at = levels_[length]->current(); depth > 0; --depth) {
-        const Node& node = levels_[depth]->nodes[at];
-        moves[depth - 1] = letter(node.board.gap);
-        at = node.parent;
-      }
+  Result search(int threshold, int split_depth, SearchControl& control,
+                std::string& moves) override {
+    moves.clear();
+    if (threshold == 0) return Result::kNone;
+    Node start = root_;
+    start.moves_left = int16_t(threshold);
+    Result result = search_below(start, split_depth, control);
+    while (result == Result::kFound && follow_solution(start, moves)) {
+      result = search_below(start, kNoSplit, control);
+      COINSOLVE_ASSERT(result != Result::kNone);
     }
     return result;
   }
 
  private:
-  static constexpr int kWidestBatch = 32, kLevelSize = 3 * kWidestBatch + 1;
-  static constexpr int kNodesPerWidening = 16;
-  static constexpr uint64_t kNodesPerReport = 256;
-  static constexpr uint64_t kShortSearch = 96;
-
-  struct Node {
+  struct alignas(32) Node {
     Board board;
-    uint8_t last_gap, parent;
-    alignas(16) typename Heuristic::State state;
-  };
-  struct Level {
-    std::array<Node, kLevelSize> nodes;
-    std::array<uint8_t, kLevelSize> kept;  // the nodes that the bound let through
-    int next, size;
-
-    int current() const { return kept[next]; }
+    uint8_t last_gap;
+    MoveAutomaton::State automaton_state = MoveAutomaton::kStart;
+    int16_t moves_left;
+    typename Heuristic::State state;
+    uint64_t path = kNoMoves;
   };
 
-  // A move is the parent's slot, the child's slot and the cell that the coin leaves, a byte each.
-  static uint32_t code(int parent, int child, int from) { return parent << 16 | child << 8 | from; }
+  // Plays the moves that the last search remembered. False if they are the whole solution.
+  bool follow_solution(Node& node, std::string& moves) const {
+    for (int i = std::min<int>(node.moves_left, kMovesRemembered); i-- > 0;) {
+      const int direction = int(solution_ >> 2 * i & 3);
+      const int from = node.board.gap + puzzle_.grid.offset(direction);
+      moves += letter(from);
+      if (i == 0 && node.moves_left == 1) return false;
+      const Node parent = node;
+      if (direction == kUp || direction == kDown) {
+        start<true>(parent, node, direction, from);
+      } else {
+        start<false>(parent, node, direction, from);
+      }
+      finish(node);
+    }
+    node.path = kNoMoves;
+    return true;
+  }
 
-  struct Exits {
-    std::array<std::array<uint32_t, 2>, 2> moves;  // sideways, then vertical
-    std::array<uint8_t, 2> counts;
-    uint8_t total;
-  };
+  Result search_below(const Node& start, int split_depth, SearchControl& control) {
+    while (open_ > 0) spare_[spares_++] = stack_[--open_];
+    reserve_nodes();
+    *(stack_[open_++] = spare_[--spares_]) = start;
+    solution_ = 0;
+    const Result result = dispatch(fast_, [&] { return descend(split_depth, control); });
+    control.count(std::exchange(unreported_, 0));
+    return result;
+  }
 
-  // Plain depth-first search on one board, a move at a time. It stops if the search proves long.
-  Result dive(int length, char* moves) {
-    struct Step {
-      typename Heuristic::State state;
-      const uint8_t* next;  // among the gap's neighbours
-      int gap, last_gap;
-    };
-    std::array<Step, kShortSearch + 1> path;
-    const Grid& grid = puzzle_.grid;
-    Board board = root_.board;
-    uint64_t effort = effort_ + 1;
-    path[0] = {root_.state, grid.neighbours(board.gap).begin(), board.gap, board.gap};
-    for (int depth = 0; effort < kShortSearch;) {
-      Step &step = path[depth], &child = path[depth + 1];
-      if (step.next == grid.neighbours(step.gap).end()) {
-        if (depth-- == 0) return effort_ = effort, Result::kNone;
-        board.slide(step.last_gap);
+  // Above the split depth, nodes go one at a time, so that every thread meets the subtrees in the
+  // same order. Each subtree that this thread claims is searched to its end.
+  COINSOLVE_HOT Result descend(int split_depth, SearchControl& control) {
+    const int split_at = stack_[0]->moves_left - std::max(split_depth, 0);
+    for (floor_ = open_; open_ > 0;) {
+      size_t width = 1;
+      if (open_ > floor_) {
+        const uint64_t earned = std::min<uint64_t>(kWidestBatch, 1 + effort_ / kNodesPerWidening);
+        width = std::min<size_t>(earned, open_ - floor_);
+      } else if (solution_) {
+        break;
+      } else if (stack_[open_ - 1]->moves_left > split_at) {
+        floor_ = SIZE_MAX;
+      } else if (split_depth == kNoSplit || control.claim_subtree()) {
+        floor_ = open_ - 1;
+      } else {
+        spare_[spares_++] = stack_[--open_];
         continue;
       }
-      const int cell = *step.next++;
-      if (cell == step.last_gap) continue;
-      const Slide slide{board.kinds[cell], cell, step.gap};
-      if (grid.row(cell) == grid.row(step.gap)) {
-        heuristic_.template start<false>(step.state, child.state, board, slide);
-      } else {
-        heuristic_.template start<true>(step.state, child.state, board, slide);
-      }
-      if (depth + 1 + heuristic_.finish(child.state, slide) > length) continue;
-      board.slide(cell);
-      moves[depth] = letter(cell);
-      if (depth + 1 < length) {
-        child.next = grid.neighbours(cell).begin(), child.gap = cell, child.last_gap = step.gap;
-        ++depth, ++effort;
-      } else if (puzzle_.is_goal(board)) {
-        return effort_ = effort, Result::kFound;
-      } else {
-        board.slide(step.gap);
+      expand(width);
+      effort_ += width;
+      if ((unreported_ += width) >= kNodesPerReport &&
+          !control.should_continue(std::exchange(unreported_, 0))) {
+        return Result::kStopped;
       }
     }
-    return effort_ = effort, Result::kStopped;
+    return solution_ ? Result::kFound : Result::kNone;
   }
 
-  Result descend(int length, int split_depth, SearchControl& control) {
-    Level& top = *levels_[0];
-    top.nodes[0] = root_;
-    top.kept[0] = 0;
-    top.next = 0;
-    top.size = 1;
-    uint64_t unreported = 0;
-    for (int depth = 0; depth >= 0;) {
-      Level& level = *levels_[depth];
-      if (level.next == level.size) {
-        --depth;
-      } else if (depth == length) {
-        if (puzzle_.is_goal(level.nodes[level.current()].board)) {
-          return control.count(unreported), Result::kFound;
-        }
-        ++level.next;
-      } else if (depth == split_depth && !control.claim_subtree()) {
-        ++level.next;
-      } else {
-        const auto earned = int(std::min<uint64_t>(kWidestBatch, 1 + effort_ / kNodesPerWidening));
-        const int width = depth <= split_depth ? 1 : std::min(earned, level.size - level.next);
-        ++depth;
-        expand(level, width, *levels_[depth], length - depth);
-        effort_ += width;
-        if ((unreported += width) >= kNodesPerReport &&
-            !control.should_continue(std::exchange(unreported, 0))) {
-          return Result::kStopped;
-        }
+  // Replaces the top `width` nodes by those of their children that the heuristic lets through.
+  COINSOLVE_HOT void expand(size_t width) {
+    reserve_nodes();
+    Node** const parents = &stack_[open_ -= width];
+    std::array<std::array<Move, 2 * kWidestBatch>, 2> moves;  // sideways, then vertical
+    std::array<size_t, 2> counts{};
+    for (size_t i = 0; i < width; ++i) {
+      const Node& parent = *parents[i];
+      const Exits& exits = exits_[parent.board.gap][automaton_.allowed(parent.automaton_state)];
+      const uint64_t numbers = (i | (counts[0] + counts[1]) << 8) * 0x1'0000'0001;
+      for (const bool vertical : {false, true}) {
+        const uint64_t pair = std::bit_cast<uint64_t>(exits.moves[vertical]) + numbers;
+        std::memcpy(&moves[vertical][counts[vertical]], &pair, sizeof pair);
+        counts[vertical] += exits.counts[vertical];
       }
     }
-    return control.count(unreported), Result::kNone;
-  }
+    static_assert(std::endian::native == std::endian::little);
 
-  // Fills `children` from the next `width` nodes, and keeps those whose bound is at most `limit`.
-  void expand(Level& level, int width, Level& children, int limit) const {
-    std::array<uint32_t, 2 * kWidestBatch> sideways, vertical;
-    int sideways_count = 0, vertical_count = 0, count = 0;
-    for (int i = level.next, end = level.next += width; i < end; ++i) {
-      const Node& parent = level.nodes[level.kept[i]];
-      const Exits& exits = exits_[parent.board.gap][parent.last_gap];
-      const uint32_t slots = code(level.kept[i], count, 0);
-      for (int k = 0; k < 2; ++k) {
-        sideways[sideways_count + k] = slots + exits.moves[0][k];
-        vertical[vertical_count + k] = slots + exits.moves[1][k];
+    const size_t count = counts[0] + counts[1];
+    Node** const children = &spare_[spares_ - count];
+    for (const Move move : std::span(moves[1].data(), counts[1])) {
+      start<true>(*parents[move.parent], *children[move.child], move.direction, move.from);
+    }
+    for (const Move move : std::span(moves[0].data(), counts[0])) {
+      start<false>(*parents[move.parent], *children[move.child], move.direction, move.from);
+    }
+    std::array<Node*, kWidestBatch> expanded;
+    std::memcpy(expanded.data(), parents, sizeof expanded);
+
+    Node **kept = parents, **cut = children;
+    for (size_t i = 0; i < count; ++i) {
+      Node* const child = children[i];
+      bool keep = finish(*child) <= child->moves_left;
+      if (child->moves_left == 0) [[unlikely]] {
+        // The nodes under a solution come later in the alphabet. Those to come may hold an earlier.
+        if (keep && puzzle_.is_goal(child->board)) {
+          solution_ = child->path;
+          floor_ = size_t(kept - stack_.data());
+        }
+        keep = false;
       }
-      sideways_count += exits.counts[0];
-      vertical_count += exits.counts[1];
-      count += exits.total;
+      *kept = *cut = child;
+      kept += keep;
+      cut += !keep;
     }
-    for (int i = 0; i < vertical_count; ++i) start<true>(level, children, vertical[i]);
-    for (int i = 0; i < sideways_count; ++i) start<false>(level, children, sideways[i]);
-
-    int kept = 0;
-    for (int i = 0; i < count; ++i) {
-      Node& child = children.nodes[i];
-      const Slide slide{child.board.kinds[child.last_gap], child.board.gap, child.last_gap};
-      const int bound = heuristic_.finish(child.state, slide);
-      children.kept[kept] = uint8_t(i);
-      kept += bound <= limit;
-    }
-    children.next = 0;
-    children.size = kept;
+    std::memcpy(cut, expanded.data(), sizeof expanded);
+    open_ = size_t(kept - stack_.data());
+    spares_ = size_t(cut - spare_.data()) + width;
   }
 
   template <bool kVertical>
-  void start(const Level& level, Level& children, uint32_t move) const {
-    const Node& parent = level.nodes[move >> 16];
-    Node& child = children.nodes[move >> 8 & 255];
-    const Slide slide{parent.board.kinds[move & 255], int(move & 255), parent.board.gap};
-    heuristic_.template start<kVertical>(parent.state, child.state, parent.board, slide);
-    child.board = parent.board;
+  COINSOLVE_HOT void start(const Node& __restrict parent, Node& __restrict child, int direction,
+                           int from) const {
+    const Slide slide{parent.board.kinds[from], from, parent.board.gap};
+    std::memcpy(static_cast<void*>(&child), &parent, offsetof(Node, state));
     child.board.kinds[slide.to] = Kind(slide.kind);
     child.board.kinds[slide.from] = kNoCoin;
     child.board.gap = uint8_t(slide.from);
     child.last_gap = uint8_t(slide.to);
-    child.parent = uint8_t(move >> 16);
+    child.automaton_state = automaton_.next(parent.automaton_state, direction);
+    child.moves_left = int16_t(parent.moves_left - 1);
+    child.path = parent.path < kFullPath ? parent.path << 2 | direction : parent.path;
+    heuristic_.template start<kVertical>(parent.state, child.state, parent.board, slide);
   }
 
-  Puzzle puzzle_;
-  Heuristic heuristic_;
-  bool fast_, exact_;
-  std::array<std::array<Exits, kMaxCells>, kMaxCells> exits_{};  // [gap][last gap]
+  COINSOLVE_HOT int finish(Node& child) const {
+    const Slide slide{child.board.kinds[child.last_gap], child.board.gap, child.last_gap};
+    return heuristic_.finish(child.state, slide);
+  }
+
+  COINSOLVE_HOT void reserve_nodes() {
+    if (spares_ < kMostChildren) add_nodes();
+  }
+
+  // Both lists have room for every node, and for a whole batch to be copied past their end.
+  COINSOLVE_NOINLINE void add_nodes() {
+    constexpr size_t kNodes = kMostChildren + kWidestBatch;
+    Node* const nodes = blocks_.emplace_back(new Node[kNodes]).get();
+    stack_.resize(blocks_.size() * kNodes + kWidestBatch);
+    spare_.resize(stack_.size());
+    for (size_t i = 0; i < kNodes; ++i) spare_[spares_++] = nodes + i;
+  }
+
+  const Puzzle& puzzle_;
+  const Heuristic heuristic_;
+  const MoveAutomaton& automaton_;
+  const bool exact_, fast_;
+  const ExitTable exits_;
   Node root_{};
   uint64_t effort_ = 0;  // nodes expanded for this board
-  std::vector<std::unique_ptr<Level>> levels_;
+  uint64_t unreported_ = 0;
+  uint64_t solution_ = 0;  // the path of the earliest so far
+  std::vector<std::unique_ptr<Node[]>> blocks_;
+  std::vector<Node*> stack_, spare_;
+  size_t open_ = 0, spares_ = 0;
+  size_t floor_ = 0;  // batches take no node from under this height
 };
 
 }  // namespace
 
-std::unique_ptr<Searcher> make_searcher(const Puzzle& puzzle, const AnyHeuristic& heuristic,
-                                        bool exact, bool fast) {
+std::unique_ptr<Searcher> make_ida(const Puzzle& puzzle, const AnyHeuristic& heuristic, bool exact,
+                                   const MoveAutomaton& automaton, bool fast) {
   const auto make = [&]<class Heuristic>(const Heuristic& chosen) -> std::unique_ptr<Searcher> {
     if constexpr (std::is_same_v<Heuristic, ExactMirror>) {
       return std::make_unique<TableWalk>(puzzle.grid, chosen.table());
     } else {
-      return std::make_unique<Ida<Heuristic>>(puzzle, chosen, fast, exact);
+      return std::make_unique<Ida<Heuristic>>(puzzle, chosen, exact, automaton, fast);
     }
   };
   return std::visit(make, heuristic);

@@ -1,18 +1,19 @@
-// One iteration of IDA*: depth first, cut wherever the bound exceeds the moves that are left.
+// One iteration of IDA*: depth first, cut wherever the estimate exceeds the moves that are left.
 //
-// The search descends with a *batch* of nodes, kept in alphabetical order, in place of one. The
-// bound then runs over lists of moves without a branch, so cache misses overlap and little is
-// mispredicted. A search starts plain, and its batches widen as it proves long, which limits the
-// work done beyond the first solution.
+// The open nodes lie on a stack, the alphabetically first on top. A step expands a *batch* from the
+// top in place of one node. The heuristic then runs over lists of moves without a branch, so cache
+// misses overlap and little is mispredicted. Batches start at one node and widen as the search
+// proves long, which limits the work done beyond the first solution.
 #pragma once
 
 #include "change/heuristic/any_heuristic.hpp"
+#include "change/search/move_automaton.hpp"
 #include "change/search/searcher.hpp"
 
 namespace coinsolve::change {
 
-// `exact` says that the heuristic gives the true distance.
-std::unique_ptr<Searcher> make_searcher(const Puzzle& puzzle, const AnyHeuristic& heuristic,
-                                        bool exact, bool fast);
+// The searcher borrows the puzzle and the automaton.
+std::unique_ptr<Searcher> make_ida(const Puzzle& puzzle, const AnyHeuristic& heuristic, bool exact,
+                                   const MoveAutomaton& automaton, bool fast);
 
 }  // namespace coinsolve::change
