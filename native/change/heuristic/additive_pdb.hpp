@@ -1,123 +1,125 @@
-// A lower bound from additive pattern databases (Korf and Felner). The groups share no coin and
-// each table counts only its own coins' moves, so the sum counts no move twice.
+// Additive pattern databases (Korf and Felner). The groups of a partition share no coin, and each
+// table counts only its own coins' moves, so their sum counts no move twice.
+//
+// With two partitions, the estimate is the larger sum. Looking up the reflected board is the case
+// where the second partition is the reflection of the first, and uses the same tables.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
+#include "change/model/symmetry.hpp"
 #include "change/pdb/group_table.hpp"
 
 namespace coinsolve::change {
 
-// A reflection or half turn of the board that, with the kinds renamed, leaves the target as it
-// is. A board and its image are then equally far from the target, so either's bound holds.
-struct Symmetry {
-  std::array<uint8_t, kMaxCells> cell;
-  Kinds kind;
-
-  static Symmetry identity();
-  static std::optional<Symmetry> find(const Puzzle& puzzle);
-};
-
-constexpr size_t kMostGroups = 7;
-
+// Some kinds, and how to look them up. Seen through `cells`, their goal is the table's.
 struct Group {
   std::vector<Kind> kinds;  // the table's kind i is kinds[i]
+  CellMap cells;
   const GroupTable* table;
 };
 
-// With two views, the larger of the sums for the board and its image.
-template <size_t kViews>
+constexpr size_t kMostGroups = 12;  // in all partitions together
+
+template <size_t kPartitions>
 class AdditivePdb {
  public:
-  struct Sum {
-    std::array<GroupTable::State, kMostGroups> groups;
-    int total;
-    const uint64_t* entry;  // of the group that moved, between `start` and `finish`
+  struct State {
+    std::array<GroupTable::Place, kMostGroups> places;
+    std::array<uint8_t, kMostGroups> residues;  // each group's distance, modulo 4
+    std::array<int16_t, 2> sums;
+    std::array<const uint64_t*, 2> words;  // of the groups that moved, between the two calls
   };
-  using State = std::array<Sum, kViews>;
+  static_assert(kPartitions <= 2 && sizeof(State) <= 128, "every child copies a state");
 
-  AdditivePdb(const Grid& grid, const std::vector<Group>& groups,
-              const std::array<Symmetry, kViews>& views)
-      : size_(grid.size()), count_(groups.size()) {
-    Kinds group_of, local_kind{};
-    group_of.fill(kNoGroup);
-    for (size_t g = 0; g < count_; ++g) {
-      tables_[g] = groups[g].table;
-      for (size_t i = 0; i < groups[g].kinds.size(); ++i) {
-        group_of[groups[g].kinds[i]] = uint8_t(g);
-        local_kind[groups[g].kinds[i]] = Kind(i);
-      }
-    }
-    for (size_t v = 0; v < kViews; ++v) {
-      views_[v].cell = views[v].cell;
-      for (int kind = 0; kind < kMaxCells; ++kind) {
-        views_[v].group_of[kind] = group_of[views[v].kind[kind]];
-        views_[v].local_kind[kind] = local_kind[views[v].kind[kind]];
+  AdditivePdb(const Grid& grid, const std::array<std::vector<Group>, kPartitions>& partitions)
+      : size_(grid.size()) {
+    for (size_t p = 0; p < kPartitions; ++p) {
+      for (const Group& group : partitions[p]) {
+        COINSOLVE_ASSERT(groups_ < kMostGroups);
+        for (size_t i = 0; i < group.kinds.size(); ++i) {
+          COINSOLVE_ASSERT(!members_[group.kinds[i]][p].table);
+          members_[group.kinds[i]][p] = {group.table, group.cells, groups_, Kind(i)};
+        }
+        ++groups_;
       }
     }
   }
 
   int load(const Board& board, State& state) const {
-    int bound = 0;
-    for (size_t v = 0; v < kViews; ++v) {
-      const View& view = views_[v];
-      state[v] = {};
-      for (size_t g = 0; g < count_; ++g) {
-        Board own{{}, view.cell[board.gap]};
-        for (int cell = 0; cell < size_; ++cell) {
-          const Kind kind = board.kinds[cell];
-          const bool member = kind != kNoCoin && view.group_of[kind] == g;
-          own.kinds[view.cell[cell]] = member ? view.local_kind[kind] : kNoCoin;
-        }
-        state[v].groups[g] = tables_[g]->state_of(own);
-        state[v].total += state[v].groups[g].distance;
+    state = {};
+    std::array<Board, kMostGroups> own;
+    for (Board& each : own) each.kinds.fill(kNoCoin);
+    for (size_t p = 0; p < kPartitions; ++p) {
+      std::array<const GroupTable*, kMostGroups> tables{};
+      for (int cell = 0; cell < size_; ++cell) {
+        const Member& member = members_[board.kinds[cell]][p];
+        if (!member.table) continue;
+        tables[member.group] = member.table;
+        own[member.group].kinds[member.cells[cell]] = member.kind;
+        own[member.group].gap = member.cells[board.gap];
       }
-      bound = std::max(bound, state[v].total);
+      for (size_t g = 0; g < groups_; ++g) {
+        if (!tables[g]) continue;
+        state.places[g] = tables[g]->locate(own[g]);
+        const int distance = tables[g]->distance(state.places[g], own[g].gap);
+        state.residues[g] = uint8_t(distance);
+        state.sums[p] = int16_t(state.sums[p] + distance);
+      }
     }
-    return bound;
+    return std::max(state.sums[0], state.sums[1]);
   }
 
   // For every other group the gap stays within its region, so only one distance changes.
-  template <bool kVertical>
-  void start(const State& old, State& state, const Board&, Slide slide) const {
-    for (size_t v = 0; v < kViews; ++v) {
-      const View& view = views_[v];
-      state[v] = old[v];
-      const uint8_t g = view.group_of[slide.kind];
-      if (g == kNoGroup) continue;
-      auto moved = old[v].groups[g];
-      state[v].entry = tables_[g]->move(moved, view.cell[slide.from], view.cell[slide.to]);
-      state[v].groups[g] = moved;
-      prefetch(state[v].entry);
+  template <bool>
+  COINSOLVE_HOT void start(const State& old, State& state, const Board&, Slide slide) const {
+    state = old;
+    for (size_t p = 0; p < kPartitions; ++p) {
+      const Member& member = members_[slide.kind][p];
+      if (!member.table) continue;
+      GroupTable::Place place = old.places[member.group];
+      const uint64_t* word =
+          member.table->move(place, member.cells[slide.from], member.cells[slide.to]);
+      prefetch(word);
+      state.places[member.group] = place;
+      state.words[p] = word;
     }
   }
 
-  int finish(State& state, Slide slide) const {
-    int bound = 0;
-    for (size_t v = 0; v < kViews; ++v) {
-      if (const uint8_t g = views_[v].group_of[slide.kind]; g != kNoGroup) {
-        auto& group = state[v].groups[g];
-        const int change = tables_[g]->change(group, state[v].entry);
-        group.distance += change;
-        state[v].total += change;
+  COINSOLVE_HOT int finish(State& state, Slide slide) const {
+    int largest = 0;
+    for (size_t p = 0; p < kPartitions; ++p) {
+      const Member& member = members_[slide.kind][p];
+      int sum = state.sums[p];
+      if (member.table) {
+        const size_t g = member.group;
+        const int residue = state.residues[g];
+        const int change = member.table->change(state.words[p], state.places[g].order, residue);
+        sum += change;
+        state.residues[g] = uint8_t(residue + change);
+        state.sums[p] = int16_t(sum);
       }
-      bound = std::max(bound, state[v].total);
+      largest = std::max(largest, sum);
     }
-    return bound;
+    return largest;
   }
+
+  // No bound, but a finer ranking of boards than the larger sum is.
+  int guide(const State& state) const { return state.sums[0] + state.sums[1]; }
 
  private:
-  static constexpr uint8_t kNoGroup = kMostGroups;
-
-  struct View {
-    std::array<uint8_t, kMaxCells> cell{}, group_of{}, local_kind{};
+  // A kind's part in one partition.
+  struct alignas(64) Member {
+    const GroupTable* table;  // null if it is in no group
+    CellMap cells;
+    uint8_t group;
+    Kind kind;
   };
 
   int size_;
-  size_t count_;
-  std::array<const GroupTable*, kMostGroups> tables_{};
-  std::array<View, kViews> views_{};
+  uint8_t groups_ = 0;
+  std::array<std::array<Member, kPartitions>, kKindSlots> members_{};
 };
 
 }  // namespace coinsolve::change

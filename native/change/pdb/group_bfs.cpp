@@ -101,18 +101,19 @@ class GroupBfs {
     bool any = false;
     std::array<Edge, 4 * kMaxCells> edges;
     size_t edge_count = 0;
-    index_.for_slides(region, [&](int from, int to) {
+    index_.find_slide(region, [&](int from, int to) {
       const CellSet cells = region.cells ^ CellSet{1} << from ^ CellSet{1} << to;
       const uint32_t other = index_.region_number(cells, from);
-      if (frontier_size_[other] == 0) return;
+      if (frontier_size_[other] == 0) return false;
       if (!std::exchange(any, true)) std::fill_n(next, words, 0);
       const Edge edge{bits(frontier_, other), frontier_size_[other],
                       index_.reorder(region.cells, from, to), index_.reorder(cells, to, from)};
       if (!index_.keeps_order(edge.there)) {
         edges[edge_count++] = edge;
-        return;
+        return false;
       }
       for (size_t w = 0; w < words; ++w) next[w] |= edge.frontier[w];
+      return false;
     });
 
     // The remaining edges go state by state, so start from whichever end has fewer states.

@@ -71,7 +71,7 @@ GroupIndex::GroupIndex(const Grid& grid, const Counts& counts, Budget& budget)
   tabulate_reorders(budget);
 }
 
-GroupIndex::Location GroupIndex::locate(const Board& board) const {
+GroupIndex::Place GroupIndex::locate(const Board& board) const {
   CellSet cells = 0;
   Kinds coins{};
   for (int cell = 0, count = 0; cell < grid_.size(); ++cell) {

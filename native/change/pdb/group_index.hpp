@@ -42,12 +42,12 @@ class GroupIndex {
   };
   Region region(size_t number) const { return regions_[number]; }
 
-  struct Location {
+  struct Place {
     CellSet cells;
     uint32_t order;
   };
   // `board` has kNoCoin for all coins outside the group.
-  Location locate(const Board& board) const;
+  Place locate(const Board& board) const;
 
   uint32_t region_number(CellSet cells, int gap) const {
     const Combination& combination = combinations_[combination_rank(cells)];
@@ -65,15 +65,16 @@ class GroupIndex {
   }
   bool keeps_order(const uint32_t* reordering) const { return reordering == reorders_[0][0]; }
 
-  // Calls `use(from, to)` for each way that a coin of the region can slide into its region.
-  template <class Use>
-  void for_slides(Region region, const Use& use) const {
+  // Offers `accept(from, to)` each way that a coin can slide into the region, until it says true.
+  template <class Accept>
+  COINSOLVE_HOT bool find_slide(Region region, const Accept& accept) const {
     for (CellSet left = region.cells; left; left &= left - 1) {
       const int from = std::countr_zero(left);
       for (CellSet open = around_[from] & region.blanks; open; open &= open - 1) {
-        use(from, std::countr_zero(open));
+        if (accept(from, std::countr_zero(open))) return true;
       }
     }
+    return false;
   }
 
  private:
@@ -105,7 +106,7 @@ class GroupIndex {
   std::vector<Combination> combinations_;
   std::vector<Region> regions_;
   Pages reorder_pages_;
-  std::array<std::array<uint32_t*, kMaxCells>, kMaxCells> reorders_{};  // [old place][new place]
+  std::array<std::array<uint32_t*, 32>, kMaxCells> reorders_{};  // [old place][new place]
 };
 
 }  // namespace coinsolve::change

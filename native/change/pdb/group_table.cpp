@@ -13,6 +13,10 @@ constexpr int kLongestDescent = 10'000;
 
 std::string key_for(const Puzzle& group) { return group.name() + " additive"; }
 
+double build_cost(const Puzzle&, const GroupIndex::Totals& totals) {
+  return 3e4 + totals.regions * (2000 + 4 * totals.orders) + totals.orders * 300;
+}
+
 int chessboard_parity(const Grid& grid, CellSet cells) {
   int sum = 0;
   for (; cells; cells &= cells - 1) sum += grid.distance(0, std::countr_zero(cells));
@@ -21,17 +25,13 @@ int chessboard_parity(const Grid& grid, CellSet cells) {
 
 }  // namespace
 
-double GroupTable::build_cost(const GroupIndex::Totals& totals) {
-  return 3e4 + totals.regions * (2000 + 4 * totals.orders) + totals.orders * 300;
-}
-
 TablePlan GroupTable::plan(const Puzzle& group, double regions_per_combination) {
   const auto totals = GroupIndex::estimate(group.grid, group.counts, regions_per_combination);
   const double plane = totals.regions * std::ceil(totals.orders / 64) * 8;
   const bool indexable = totals.orders < UINT32_MAX && totals.regions < UINT32_MAX;
   return {key_for(group),
           indexable ? totals.bytes + Pages::footprint(plane * (group.target ? 1 : 2)) : 1e19,
-          3 * Pages::footprint(plane) + 12 * totals.regions, build_cost(totals),
+          3 * Pages::footprint(plane) + 12 * totals.regions, build_cost(group, totals),
           [=](Budget& budget) { return std::make_shared<GroupTable>(group, budget); }};
 }
 
@@ -39,7 +39,8 @@ GroupTable::GroupTable(const Puzzle& group, Budget& budget)
     : group_(group),
       index_(group.grid, group.counts, budget),
       region_words_((size_t{index_.orders()} + 63) / 64),
-      plane_words_(index_.regions() * region_words_) {}
+      plane_words_(index_.regions() * region_words_),
+      goal_cells_(group.target ? locate(*group.target).cells : 0) {}
 
 Pages GroupTable::compute_payload(Budget& budget) const {
   budget.begin_stage("table " + key_for(group_), index_.regions() * index_.orders());
@@ -50,25 +51,22 @@ Pages GroupTable::compute_payload(Budget& budget) const {
 }
 
 // The table holds no whole distance, so walk downhill to the goal and count the steps.
-GroupTable::State GroupTable::state_of(const Board& board) const {
-  const auto [cells, order] = index_.locate(board);
-  int parity = 0;
-  if (group_.target) {
-    parity = chessboard_parity(group_.grid, cells ^ index_.locate(*group_.target).cells);
-  }
-  uint32_t region = index_.region_number(cells, board.gap);
-  State here{cells, order, residue(entry(region, order), order, parity)};
+int GroupTable::distance(Place place, int gap) const {
+  uint32_t region = index_.region_number(place.cells, gap);
+  const int parity = chessboard_parity(group_.grid, place.cells ^ goal_cells_);
+  const int first = residue(word(region, place.order), place.order, parity);
   for (int steps = 0; steps < kLongestDescent; ++steps) {
-    const State start = here;
-    index_.for_slides(index_.region(region), [&](int from, int to) {
-      if (here.distance < start.distance) return;
-      State next = start;
-      const uint64_t* word = move(next, from, to);
-      if (change(next, word) >= 0) return;
-      here = {next.cells, next.order, start.distance - 1};
+    const bool descended = index_.find_slide(index_.region(region), [&](int from, int to) {
+      Place next = place;
+      const uint64_t* entry = move(next, from, to);
+      if (change(entry, next.order, first - steps) >= 0) return false;
+      place = next;
       region = index_.region_number(next.cells, from);
+      return true;
     });
-    if (here.distance == start.distance) return {cells, order, steps};
+    if (descended) continue;
+    COINSOLVE_ASSERT(steps % 4 == first);
+    return steps;
   }
   throw std::logic_error("a pattern database does not lead to its goal");
 }

@@ -13,38 +13,35 @@ namespace coinsolve::change {
 
 class GroupTable final : public Table {
  public:
-  struct State {
-    CellSet cells;
-    uint32_t order;
-    int distance;
-  };
+  using Place = GroupIndex::Place;
 
   // In `group`, the counts are the group's own, and the target has kNoCoin for all other coins.
   static TablePlan plan(const Puzzle& group, double regions_per_combination);
-  static double build_cost(const GroupIndex::Totals& totals);
 
   GroupTable(const Puzzle& group, Budget& budget);
 
   size_t payload_bytes() const override { return plane_words_ * 8 * (group_.target ? 1 : 2); }
   Pages compute_payload(Budget& budget) const override;
 
-  // `board` has kNoCoin for the other coins, and can be solved.
-  State state_of(const Board& board) const;
+  // `board` has kNoCoin for the other coins.
+  Place locate(const Board& board) const { return index_.locate(board); }
+  // For a place from which the goal can be reached. This takes a look-up for each move.
+  int distance(Place place, int gap) const;
 
-  // Slides a coin of the group, and gives the word for `change`. The distance is not yet updated.
-  const uint64_t* move(State& state, int from, int to) const {
-    state.order = index_.reorder(state.cells, from, to)[state.order];
-    state.cells ^= CellSet{1} << from | CellSet{1} << to;
-    return entry(index_.region_number(state.cells, from), state.order);
+  // Slides a coin of the group, and gives the word for `change`.
+  COINSOLVE_HOT const uint64_t* move(Place& place, int from, int to) const {
+    place.order = index_.reorder(place.cells, from, to)[place.order];
+    place.cells ^= CellSet{1} << from | CellSet{1} << to;
+    return word(index_.region_number(place.cells, from), place.order);
   }
 
-  // What the last `move` adds to the distance: -1, 0 or 1.
-  int change(const State& moved, const uint64_t* word) const {
-    return ((residue(word, moved.order, ~moved.distance & 1) - moved.distance + 1) & 3) - 1;
+  // What that move adds to the distance, -1, 0 or 1, given the last distance modulo 4.
+  COINSOLVE_HOT int change(const uint64_t* word, uint32_t order, int before) const {
+    return ((residue(word, order, ~before & 1) - before + 1) & 3) - 1;
   }
 
  private:
-  const uint64_t* entry(size_t region, uint32_t order) const {
+  const uint64_t* word(size_t region, uint32_t order) const {
     return payload().as<uint64_t>() + region * region_words_ + order / 64;
   }
 
@@ -57,6 +54,7 @@ class GroupTable final : public Table {
   Puzzle group_;
   GroupIndex index_;
   size_t region_words_, plane_words_;
+  CellSet goal_cells_;  // of a target
 };
 
 }  // namespace coinsolve::change

@@ -1,9 +1,10 @@
 #include "change/plan/mirror_tiers.hpp"
 
+#include <cmath>
 #include <map>
 
 #include "change/plan/abstractions.hpp"
-#include "change/plan/partition.hpp"
+#include "change/plan/additive_plan.hpp"
 
 namespace coinsolve::change {
 namespace {
@@ -18,7 +19,7 @@ AnyHeuristic combine(const Grid& grid, const std::vector<Pattern>& patterns,
                      const std::vector<Group>& groups) {
   const MaxPdb<Word> merged(grid, patterns);
   if (groups.empty()) return merged;
-  return MaxOf<AdditivePdb<1>, MaxPdb<Word>>{{grid, groups, {Symmetry::identity()}}, merged};
+  return MaxOf<AdditivePdb<1>, MaxPdb<Word>>{{grid, {groups}}, merged};
 }
 
 class MirrorPlanner {
@@ -45,7 +46,16 @@ class MirrorPlanner {
     std::vector<size_t> places;
     for (const Abstraction& abstraction : chosen) places.push_back(tier.use(plan(abstraction)));
     const bool additive = puzzle_.counts.size() >= kKindsWorthAdding;
-    const auto groups = partitioner_.plan(additive ? partitioner_.divide(cap) : Partition{}, tier);
+    const Partition partition = additive ? partitioner_.strips(cap) : Partition{};
+    const auto groups = AdditivePlanner(puzzle_, partitioner_).plan({partition}, tier)[0];
+    double states = 1;
+    for (const Abstraction& abstraction : chosen)
+      states += abstraction.orders * puzzle_.grid.size();
+    for (const KindSet group : partition) {
+      const auto totals = partitioner_.estimate(group);
+      states += totals.regions * totals.orders;
+    }
+    tier.strength = std::log(states);
     tier.node_cost = 20 + 6 * double(chosen.size()) + (additive ? 30 : 0);
 
     tier.make_heuristic = [=, grid = puzzle_.grid](const Tables& tables) {
@@ -88,9 +98,10 @@ class MirrorPlanner {
 
 std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory) {
   std::vector<Tier> tiers;
-  tiers.push_back({.plans = {}, .node_cost = 15, .make_heuristic = [=](const Tables&) {
-                     return Mismatches(puzzle.grid);
-                   }});
+  tiers.push_back({.plans = {},
+                   .node_cost = 15,
+                   .strength = std::log(puzzle.grid.size()),
+                   .make_heuristic = [=](const Tables&) { return Mismatches(puzzle.grid); }});
   // On one column there is nothing to choose, so nothing to prune.
   if (puzzle.grid.cols() == 1) return tiers;
   MirrorPlanner planner(puzzle);
@@ -106,6 +117,7 @@ Tier full_mirror_tier(const Puzzle& puzzle) {
   return {
       .plans = {MirrorTable::plan(puzzle.grid, puzzle.counts)},
       .node_cost = 60,
+      .strength = std::log(count_arrangements(puzzle.counts) * puzzle.grid.size()),
       .make_heuristic =
           [](const Tables& tables) { return ExactMirror(static_cast<MirrorTable&>(*tables[0])); },
       .exact = true};

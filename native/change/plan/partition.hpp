@@ -1,39 +1,58 @@
 // Divides a puzzle's kinds into groups for additive pattern databases.
+//
+// Any partition is admissible. A strong one keeps together the coins that get in each other's way,
+// which are those whose target cells are close.
 #pragma once
 
 #include <vector>
 
-#include "change/heuristic/additive_pdb.hpp"
-#include "change/plan/tier.hpp"
+#include "change/model/puzzle.hpp"
+#include "change/model/symmetry.hpp"
+#include "change/pdb/group_index.hpp"
 
 namespace coinsolve::change {
 
-using Partition = std::vector<std::vector<Kind>>;
+using KindSet = uint32_t;  // one bit a kind
+using Partition = std::vector<KindSet>;
 
-// A partition, with the place of each group's table among a tier's plans.
-struct PlannedPartition {
-  Partition partition;
-  std::vector<size_t> places;
-
-  std::vector<Group> with(const Tables& tables) const;
-};
-
+// `cap` limits the size of each group's table, in about the nanoseconds that it takes to build. No
+// group holds every kind. A kind that is too large even alone is left out.
 class Partitioner {
  public:
-  explicit Partitioner(const Puzzle& puzzle) : puzzle_(puzzle) {}
+  explicit Partitioner(const Puzzle& puzzle);
 
-  // Groups whose tables each cost at most `cap` to build. No group holds every kind. Left out
-  // are kinds that are too large even alone, and those for which no group remains.
-  Partition divide(double cap);
-  PlannedPartition plan(Partition partition, Tier& tier);
+  // At most seven groups, two rows deep, or two columns wide on a tall board. Tables that users
+  // have stored were divided so, and are found only while this stays exactly as it is.
+  Partition strips(double cap);
+  // For a target: blocks that grow from the corners in either direction, and their images.
+  std::vector<Partition> blocks(double cap);
+
+  // How many pairs of close coins share a group in either partition, the closest counting most.
+  int cohesion(const Partition& first, const Partition& second = {}) const;
+
+  // The kinds whose target cells are the images of this group's.
+  KindSet image(KindSet group, const CellMap& cells) const;
+
+  Counts counts_of(KindSet group) const;
+  GroupIndex::Totals estimate(KindSet group);
+  double regions_per_combination(int coins);
 
  private:
-  Counts counts_of(const std::vector<Kind>& kinds) const;
-  double regions(const Counts& counts);
-  int remoteness(Kind kind, Kind seed) const;
+  bool fits(KindSet group, double cap);
+  KindSet grow(int seed, bool tall, KindSet left, double cap);
+  void add_blocks(Partition& so_far, KindSet left, double cap, std::vector<Partition>& found);
+  std::vector<KindSet> next_blocks(const Partition& so_far, KindSet left, double cap);
+  int most_cornered(KindSet left) const;
 
   const Puzzle& puzzle_;
-  std::array<double, kMaxCells> regions_{};  // by number of coins; 0 until needed
+  const KindSet all_;
+  const std::vector<CellMap> symmetries_;
+  KindSet last_movers_ = 0;                // beside the target's gap
+  Kinds far_to_near_{};                    // the kinds, by their distance from the target's gap
+  std::array<uint8_t, kMaxCells> cell_{};  // each kind's first in the target
+  std::array<KindSet, kMaxCells> beside_{}, near_{};      // kinds one step away, and two
+  std::array<GroupIndex::Totals, kMaxCells> by_coins_{};  // for like coins; empty until needed
+  std::array<double, kMaxCells> regions_{};
 };
 
 }  // namespace coinsolve::change

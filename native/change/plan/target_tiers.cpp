@@ -1,61 +1,174 @@
 #include "change/plan/target_tiers.hpp"
 
-#include <numeric>
-#include <utility>
+#include <algorithm>
+#include <cmath>
+#include <set>
 
-#include "change/plan/partition.hpp"
+#include "change/plan/additive_plan.hpp"
 
 namespace coinsolve::change {
 namespace {
 
 constexpr double kSmallestCap = 3e5, kLargestCap = 1e12, kCapGrowth = 3;
-constexpr double kGroupNodeCost = 80;  // mostly cache misses
+constexpr double kNodeCost = 20, kPartitionCost = 20;
 
-uint32_t all_kinds(const Puzzle& puzzle) { return (uint32_t{1} << puzzle.counts.size()) - 1; }
+constexpr double kCapWorthChoosing = 2e7;       // below this, choosing costs more than it saves
+constexpr double kCohesionWorthWeighing = 0.9;  // of the best
+// A partition gives up this share of its cohesion to halve the tables that it needs.
+constexpr double kCohesionForHalving = 0.04;
+// The strength that comes of doubling the pairs of close coins that share a group.
+constexpr double kStrengthOfCohesion = 4;
 
-Tier additive_tier(const Puzzle& puzzle, Partitioner& partitioner, const Partition& partition) {
-  Tier tier{{}, kGroupNodeCost, {}};
-  const PlannedPartition planned = partitioner.plan(partition, tier);
-  uint32_t ungrouped = all_kinds(puzzle);
-  for (const auto& group : partition) {
-    for (const Kind kind : group) ungrouped &= ~(uint32_t{1} << kind);
-  }
-  tier.exact = partition.size() == 1 && ungrouped == 0;
-  const auto symmetry = tier.exact || ungrouped ? std::nullopt : Symmetry::find(puzzle);
-
-  tier.make_heuristic = [=](const Tables& tables) -> AnyHeuristic {
-    const auto groups = planned.with(tables);
-    if (symmetry) return AdditivePdb<2>(puzzle.grid, groups, {Symmetry::identity(), *symmetry});
-    const AdditivePdb<1> grouped(puzzle.grid, groups, {Symmetry::identity()});
-    if (ungrouped == 0) return grouped;
-    return SumOf<AdditivePdb<1>, Manhattan>{grouped, Manhattan(puzzle, ungrouped)};
-  };
-  return tier;
+Partition joined(Partition first, const Partition& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
 }
+
+class TargetPlanner {
+ public:
+  explicit TargetPlanner(const Puzzle& puzzle)
+      : puzzle_(puzzle), partitioner_(puzzle), additive_(puzzle, partitioner_) {}
+
+  KindSet all_kinds() const { return (KindSet{1} << puzzle_.counts.size()) - 1; }
+
+  // Each choice is one partition or two. The strips are there for tables that users have stored.
+  std::vector<std::vector<Partition>> choices(double cap) {
+    const Partition strips = partitioner_.strips(cap);
+    if (strips.empty() || !known_.insert(strips).second) return {};
+    // A table for one coin knows little more than its Manhattan distance.
+    if (partitioner_.counts_of(strips[0]) == Counts{1}) return {};
+    std::vector<std::vector<Partition>> choices{with_reflection(strips)};
+    if (cap < kCapWorthChoosing) return choices;
+
+    auto candidates = partitioner_.blocks(cap);
+    candidates.push_back(strips);
+    const Partition best =
+        best_of(candidates, [&](const Partition& each) { return with_reflection(each); });
+    choices.push_back(with_reflection(best));
+    if (choices.back().size() == 1) {
+      const auto after_best = [&](const Partition& each) { return paired(best, each); };
+      choices.push_back(after_best(best_of(candidates, after_best)));
+    }
+    return choices;
+  }
+
+  Tier tier(const std::vector<Partition>& partitions) {
+    const KindSet ungrouped = all_kinds() & ~covered(partitions[0]);
+    const double lookups = double(partitions.size()) + (ungrouped != 0);
+    Tier tier{.plans = {},
+              .node_cost = kNodeCost + kPartitionCost * lookups,
+              .strength = strength(partitions),
+              .make_heuristic = {},
+              .exact = partitions[0][0] == all_kinds()};
+    const auto planned = additive_.plan(partitions, tier);
+    tier.make_heuristic = [=, puzzle = puzzle_](const Tables& tables) -> AnyHeuristic {
+      if (planned.size() == 2) {
+        return AdditivePdb<2>(puzzle.grid, {planned[0].with(tables), planned[1].with(tables)});
+      }
+      const AdditivePdb<1> grouped(puzzle.grid, {planned[0].with(tables)});
+      if (ungrouped == 0) return grouped;
+      return SumOf<AdditivePdb<1>, Manhattan>{grouped, Manhattan(puzzle, ungrouped)};
+    };
+    return tier;
+  }
+
+ private:
+  static KindSet covered(const Partition& partition) {
+    KindSet kinds = 0;
+    for (const KindSet group : partition) kinds |= group;
+    return kinds;
+  }
+
+  // The candidate that `complete` makes the most of, for the tables that it needs.
+  template <class Complete>
+  const Partition& best_of(const std::vector<Partition>& candidates, const Complete& complete) {
+    int tightest = 0;
+    for (const Partition& each : candidates)
+      tightest = std::max(tightest, partitioner_.cohesion(each));
+    const Partition* best = nullptr;
+    double most = -HUGE_VAL;
+    for (const Partition& each : candidates) {
+      const int own = partitioner_.cohesion(each);
+      if (own < kCohesionWorthWeighing * tightest) continue;
+      const std::vector<Partition> both = complete(each);
+      const double cohesion = 1 + 1.7 * own + partitioner_.cohesion(both[0], both.back());
+      const double states = additive_.count_states(joined(both[0], both.back()));
+      const double merit = std::log(cohesion) - kCohesionForHalving * std::log2(states);
+      if (merit <= most + 1e-9) continue;
+      most = merit;
+      best = &each;
+    }
+    return *best;
+  }
+
+  std::vector<Partition> with_reflection(const Partition& partition) const {
+    for (const Partition& image : additive_.reflections(partition)) {
+      if (auto both = paired(partition, image); both.size() == 2) return both;
+    }
+    return {partition};
+  }
+
+  // Both, if the second adds anything. Only a sum over all kinds has the parity of the length.
+  std::vector<Partition> paired(const Partition& first, const Partition& second) const {
+    const bool whole = covered(first) == all_kinds() && covered(second) == all_kinds();
+    const bool adds = partitioner_.cohesion(first, second) > partitioner_.cohesion(first);
+    if (whole && adds && first.size() + second.size() <= kMostGroups) return {first, second};
+    return {first};
+  }
+
+  // The mean over the coins of the size of their table, and something for how the groups lie.
+  double strength(const std::vector<Partition>& partitions) {
+    const Partition& first = partitions[0];
+    const int coins = puzzle_.grid.size() - 1;
+    const double alone = std::log(puzzle_.grid.size());
+    double mean = alone;
+    for (const KindSet group : first) {
+      const auto totals = partitioner_.estimate(group);
+      for (const int count : partitioner_.counts_of(group)) {
+        mean += (std::log(totals.regions * totals.orders) - alone) * count / coins;
+      }
+    }
+    const double kept = partitioner_.cohesion(first, partitions.back());
+    return mean + kStrengthOfCohesion * kept / (1 + partitioner_.cohesion({all_kinds()}));
+  }
+
+  const Puzzle& puzzle_;
+  Partitioner partitioner_;
+  AdditivePlanner additive_;
+  std::set<Partition> known_;
+};
 
 }  // namespace
 
 std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory) {
+  TargetPlanner planner(puzzle);
   std::vector<Tier> tiers;
-  tiers.push_back({.plans = {}, .node_cost = 25, .make_heuristic = [=](const Tables&) {
-                     return Manhattan(puzzle, all_kinds(puzzle));
+  tiers.push_back({.plans = {},
+                   .node_cost = 25,
+                   .strength = std::log(puzzle.grid.size()),
+                   .make_heuristic = [=, kinds = planner.all_kinds()](const Tables&) {
+                     return Manhattan(puzzle, kinds);
                    }});
-  Partitioner partitioner(puzzle);
-  Partition last;
   for (double cap = kSmallestCap; cap < kLargestCap; cap *= kCapGrowth) {
-    const Partition partition = partitioner.divide(cap);
-    if (partition == std::exchange(last, partition)) continue;
-    Tier tier = additive_tier(puzzle, partitioner, partition);
-    if (tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
+    for (const auto& partitions : planner.choices(cap)) {
+      Tier tier = planner.tier(partitions);
+      const auto is_alike = [&](const Tier& other) {
+        return other.strength == tier.strength && other.build_cost() == tier.build_cost() &&
+               other.plans[0].key == tier.plans[0].key;
+      };
+      if (tier.peak_bytes() > memory || std::any_of(tiers.begin() + 1, tiers.end(), is_alike))
+        continue;
+      tiers.push_back(std::move(tier));
+    }
   }
+  std::stable_sort(tiers.begin() + 1, tiers.end(),
+                   [](const Tier& a, const Tier& b) { return a.strength < b.strength; });
   return tiers;
 }
 
 Tier full_target_tier(const Puzzle& puzzle) {
-  std::vector<Kind> kinds(puzzle.counts.size());
-  std::iota(kinds.begin(), kinds.end(), Kind{0});
-  Partitioner partitioner(puzzle);
-  return additive_tier(puzzle, partitioner, {kinds});
+  TargetPlanner planner(puzzle);
+  return planner.tier({{planner.all_kinds()}});
 }
 
 }  // namespace coinsolve::change

@@ -16,6 +16,8 @@ using Tables = std::vector<std::shared_ptr<Table>>;
 struct Tier {
   std::vector<TablePlan> plans;  // no two alike
   double node_cost;              // of one node of search, in the plans' units
+  // The logarithm of how many states a look-up tells apart. Nodes fall as this rises.
+  double strength;
   // The heuristic borrows the tables, which come in the order of the plans.
   std::function<AnyHeuristic(const Tables&)> make_heuristic;
   bool exact = false;  // the heuristic gives the true distance
