@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <thread>
 #include <unordered_map>
 
 #ifndef _WIN32
@@ -22,6 +23,7 @@ struct Entry {
 struct Cache {
   std::mutex mutex;
   std::unordered_map<std::string, Entry> entries;
+  std::unordered_map<std::string, std::thread::id> claims;
   uint64_t bytes = 0;
   uint64_t uses = 0;
 
@@ -38,9 +40,14 @@ struct Cache {
 Cache& kept = *new Cache;
 
 #ifndef _WIN32
-// Holding the lock across a fork leaves the child a whole cache and a free lock.
-[[maybe_unused]] const int fork_guard = pthread_atfork(
-    [] { kept.mutex.lock(); }, [] { kept.mutex.unlock(); }, [] { kept.mutex.unlock(); });
+// Holding the lock across a fork leaves the child a whole cache and a free lock. The threads that
+// had claims are not in the child.
+[[maybe_unused]] const int fork_guard =
+    pthread_atfork([] { kept.mutex.lock(); }, [] { kept.mutex.unlock(); },
+                   [] {
+                     kept.claims.clear();
+                     kept.mutex.unlock();
+                   });
 #endif
 
 }  // namespace
@@ -64,6 +71,23 @@ void put(const std::string& key, std::shared_ptr<Item> item, uint64_t bytes) {
   Entry& entry = kept.entries[key];
   kept.bytes += bytes - entry.bytes;
   entry = {std::move(item), bytes, ++kept.uses};
+}
+
+// A progress callback may search too, so a thread never waits for itself.
+Claim::Claim(std::string key, const std::function<void()>& while_waiting) : key_(std::move(key)) {
+  const auto self = std::this_thread::get_id();
+  for (;; while_waiting()) {
+    {
+      const std::lock_guard lock(kept.mutex);
+      if (kept.claims.try_emplace(key_, self).first->second == self) return;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+Claim::~Claim() {
+  const std::lock_guard lock(kept.mutex);
+  kept.claims.erase(key_);
 }
 
 void make_room(uint64_t wanted, uint64_t limit) {

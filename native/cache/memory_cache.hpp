@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -25,6 +26,18 @@ std::shared_ptr<Type> find(const std::string& key) {
 }
 bool holds(const std::string& key);
 void put(const std::string& key, std::shared_ptr<Item> item, uint64_t bytes);
+
+// The right to make the item for a key. It waits while another thread has that, and calls
+// `while_waiting` every millisecond, which may throw.
+class Claim {
+ public:
+  Claim(std::string key, const std::function<void()>& while_waiting);
+  Claim(const Claim&) = delete;
+  ~Claim();
+
+ private:
+  std::string key_;
+};
 
 // Drops the least recently used items until `wanted` more bytes would fit within `limit`.
 void make_room(uint64_t wanted, uint64_t limit);
