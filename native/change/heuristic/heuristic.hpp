@@ -37,12 +37,12 @@ struct Combined {
   }
 
   template <bool kVertical>
-  void start(const State& old, State& state, const Board& board, Slide slide) const {
+  COINSOLVE_HOT void start(const State& old, State& state, const Board& board, Slide slide) const {
     first.template start<kVertical>(old.first, state.first, board, slide);
     second.template start<kVertical>(old.second, state.second, board, slide);
   }
 
-  int finish(State& state, Slide slide) const {
+  COINSOLVE_HOT int finish(State& state, Slide slide) const {
     return Combine()(first.finish(state.first, slide), second.finish(state.second, slide));
   }
 

@@ -42,7 +42,7 @@ class Manhattan {
   }
 
   template <bool kVertical>
-  void start(const State& old, State& state, const Board&, Slide slide) const {
+  COINSOLVE_HOT void start(const State& old, State& state, const Board&, Slide slide) const {
     const int first = std::min(slide.from, slide.to);
     const CellSet side = kVertical ? up_to_row_[grid_.row(first)] : up_to_col_[grid_.col(first)];
     const CellSet before = old.cells[slide.kind], after = before ^ slide.cells();

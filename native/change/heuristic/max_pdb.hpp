@@ -7,6 +7,7 @@
 #include <span>
 
 #include "change/pdb/mirror_table.hpp"
+#include "change/pdb/mirror_word.hpp"
 #include "support/cpu.hpp"
 
 namespace coinsolve::change {
@@ -20,12 +21,7 @@ struct Pattern {
   const MirrorTable* table;
 };
 
-// Each pattern's board is one word, one or two bits a cell, with the gap as colour 0:
-//
-//   lowest bits   top half | middle row | bottom half, last row first | middle row again
-//
-// so whichever half holds the gap, the board's sequence is one run of bits. `Word` is uint32_t for
-// two colours and uint64_t for three.
+// Each pattern's board is one word: uint32_t for two colours, and uint64_t for three.
 template <class Word>
 class MaxPdb {
  public:
@@ -39,14 +35,13 @@ class MaxPdb {
   };
 
   MaxPdb(const Grid& grid, std::span<const Pattern> patterns)
-      : size_(grid.size()), count_(patterns.size()), lane_mask_(first_cells(grid.half())) {
+      : size_(grid.size()), count_(patterns.size()), layout_(grid) {
     COINSOLVE_ASSERT(count_ <= kMostPatterns);
-    for (int cell = 0; cell < size_; ++cell) lay_out(grid, cell);
     for (size_t p = 0; p < count_; ++p) {
-      COINSOLVE_ASSERT(patterns[p].table->code_bits() == kBits);
+      COINSOLVE_ASSERT(patterns[p].table->code_bits() == MirrorWord<Word>::kBits);
       views_[p] = patterns[p].table->packed();
       for (int kind = 0; kind < kMaxCells; ++kind) {
-        paint_[kind][p] = patterns[p].colouring[kind] * (~Word{0} / first_cells(1));
+        paint_[kind][p] = layout_.everywhere(patterns[p].colouring[kind]);
       }
     }
   }
@@ -55,7 +50,7 @@ class MaxPdb {
     Words words{};
     for (int cell = 0; cell < size_; ++cell) {
       const Words& paint = paint_[board.kinds[cell]];
-      for (size_t p = 0; p < kMostPatterns; ++p) words[p] |= paint[p] & cell_bits_[cell];
+      for (size_t p = 0; p < kMostPatterns; ++p) words[p] |= paint[p] & layout_.cell_bits(cell);
     }
     state.words = words;
     look_up(words, board.gap, state.rows);
@@ -63,8 +58,8 @@ class MaxPdb {
   }
 
   template <bool kVertical>
-  void start(const State& old, State& state, const Board&, Slide slide) const {
-    const Word touched = cell_bits_[slide.from] | cell_bits_[slide.to];
+  COINSOLVE_HOT void start(const State& old, State& state, const Board&, Slide slide) const {
+    const Word touched = layout_.cell_bits(slide.from) | layout_.cell_bits(slide.to);
     const Words& paint = paint_[slide.kind];
     Words words;
     for (size_t p = 0; p < kMostPatterns; ++p) words[p] = old.words[p] ^ (paint[p] & touched);
@@ -79,48 +74,20 @@ class MaxPdb {
   int finish(const State& state, Slide slide) const { return largest(state.rows, slide.from); }
 
  private:
-  static constexpr int kBits = sizeof(Word) / 4;
-
-  // A word holds each cell once and the middle row twice. That is most on three rows, and 3 x 8
-  // fills a word exactly.
-  static constexpr int kMostPlaces = kMaxCells / 3 * 4;
-  static_assert(kMostPlaces >= kMaxCells + kMaxCells / 5 &&
-                kMostPlaces * kBits <= 8 * sizeof(Word));
-
-  // Where a word's sequence and lane lie, for one cell of the gap.
-  struct Window {
-    Word before_gap, after_gap;
-    int shift, lane_shift, row_start;
-  };
-
-  static Word first_cells(int count) { return (Word{1} << count * kBits) - 1; }
-
-  void lay_out(const Grid& grid, int cell) {
-    const int gaps = grid.half() + grid.cols(), second_copy = gaps * kBits;
-    const bool bottom = cell >= gaps;
-    const int upright = bottom ? grid.mirror(cell) : cell, shift = bottom ? second_copy : 0;
-    const Word own = first_cells(1) << upright * kBits;
-    cell_bits_[cell] = own << shift | (upright >= grid.half() ? own << second_copy : 0);
-    column_[cell] = uint8_t(grid.col(cell));
-    windows_[cell] = {first_cells(upright), first_cells(gaps - 1) & ~first_cells(upright), shift,
-                      second_copy - shift, upright - grid.col(cell)};
-  }
-
-  void look_up(const Words& words, int gap, Rows& rows) const {
-    const Window window = windows_[gap];
+  COINSOLVE_HOT void look_up(const Words& words, int gap, Rows& rows) const {
+    const auto window = layout_.window(gap);
     Words sequences, lanes;
     for (size_t p = 0; p < kMostPatterns; ++p) {
-      const Word upper = words[p] >> window.shift;
-      sequences[p] = (upper & window.before_gap) | (upper >> kBits & window.after_gap);
-      lanes[p] = words[p] >> window.lane_shift & lane_mask_;
+      sequences[p] = window.sequence(words[p]);
+      lanes[p] = window.lane(words[p]);
     }
     for (size_t p = 0; p < count_; ++p) {
       prefetch(rows[p] = views_[p].find(sequences[p], lanes[p]) + window.row_start);
     }
   }
 
-  int largest(const Rows& rows, int gap) const {
-    const size_t column = column_[gap];
+  COINSOLVE_HOT int largest(const Rows& rows, int gap) const {
+    const size_t column = layout_.window(gap).column;
     int bound = 0;
     for (size_t p = 0; p < count_; ++p) bound = std::max<int>(bound, rows[p][column]);
     return bound;
@@ -128,11 +95,8 @@ class MaxPdb {
 
   int size_;
   size_t count_;
-  Word lane_mask_;
+  MirrorWord<Word> layout_;
   std::array<MirrorTable::PackedView, kMostPatterns> views_{};
-  std::array<Word, kMaxCells> cell_bits_{};
-  std::array<uint8_t, kMaxCells> column_{};
-  std::array<Window, kMaxCells> windows_{};
   std::array<Words, kKindSlots> paint_{};  // by kind: its colours, repeated in every cell's place
 };
 

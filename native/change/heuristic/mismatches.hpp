@@ -23,7 +23,7 @@ class Mismatches {
 
   // Neighbouring cells are never each other's image, so the two changes are independent.
   template <bool>
-  void start(State old, State& mismatches, const Board& board, Slide slide) const {
+  COINSOLVE_HOT void start(State old, State& mismatches, const Board& board, Slide slide) const {
     const auto on_filling = [&](int cell) {
       return differs(board, cell, slide.kind) - differs(board, cell, kNoCoin);
     };
