@@ -27,8 +27,7 @@ auto probe_tiers(int rows, int cols, const std::vector<int32_t>& cells,
       const auto searcher =
           make_ida(puzzle, loaded.heuristic, loaded.exact, *automaton, budget.fast());
       Answers answers(1, true);
-      const ParallelIda::Allowance unlimited{0, 0, 1};
-      ParallelIda(puzzle, {&job, 1}, unlimited, answers, budget).run(*searcher);
+      ParallelIda(puzzle, {&job, 1}, {.node_cost = 1}, answers, budget).run(*searcher);
       results.emplace_back(searcher->load(job.board), answers.moves[0]);
     }
     return results;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "cache/memory_cache.hpp"
 #include "support/budget.hpp"
@@ -15,6 +16,8 @@ class Table : public memory_cache::Item {
  public:
   // The payload is the part that is slow to compute, and so the part that is stored.
   virtual size_t payload_bytes() const = 0;
+  // Computing it advances the budget's progress, by this much at most.
+  virtual uint64_t states() const = 0;
   virtual Pages compute_payload(Budget& budget) const = 0;
 
   const Pages& payload() const { return payload_; }
@@ -33,11 +36,14 @@ struct TablePlan {
   std::function<std::shared_ptr<Table>(Budget&)> make_index;
 };
 
-// What `fetch` would cost now.
-double fetch_cost(const TablePlan& plan, const Budget& budget);
+using Tables = std::vector<std::shared_ptr<Table>>;
 
-// From memory, from disk, or newly built. The caller has checked that it fits.
-std::shared_ptr<Table> fetch(const TablePlan& plan, Budget& budget);
+// What `fetch` would cost now.
+double fetch_cost(const TablePlan& plan, bool from_disk, const Budget& budget);
+
+// Each from memory, from disk if that is allowed, or newly built. The caller has checked that they
+// fit together. Of callers that want one table at the same time, one builds it and the others wait.
+Tables fetch(const std::vector<TablePlan>& plans, bool from_disk, Budget& budget);
 
 // Tries to leave a sound copy on disk.
 void store(const TablePlan& plan, const Table& table, Budget& budget);

@@ -1,17 +1,20 @@
 #include "change/solver.hpp"
 
+#include <cmath>
 #include <map>
 #include <utility>
 
 #include "cache/disk_cache.hpp"
 #include "change/search/ida.hpp"
+#include "change/search/table_walk.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::change {
 namespace {
 
-// Pricing the tiers asks the disk, which a search that costs less than this should not wait for.
-constexpr double kCostBeforePricing = 3e4;
+// Duplicate pruning saves about this share of a search for every two moves that it looks further.
+constexpr double kSavedByPruning = 0.1;
+constexpr int kFirstPruningDepth = 6;
 
 struct Workload {
   Puzzle puzzle;
@@ -53,37 +56,79 @@ std::map<Counts, Workload> sort_out(const Grid& grid, std::span<const int32_t> c
   return workloads;
 }
 
+// The cost of search at which pruning two moves deeper than this pays. Infinite if it does not fit.
+double cost_worth_deeper(const Grid& grid, int depth, const Budget& budget) {
+  const int deeper = std::max(kFirstPruningDepth, depth + 2);
+  if (deeper > MoveAutomaton::kDeepest) return HUGE_VAL;
+  if (MoveAutomaton::scratch_bytes(grid, deeper) > double(budget.memory() / 16)) return HUGE_VAL;
+  return MoveAutomaton::build_cost(grid, deeper) / kSavedByPruning;
+}
+
+std::shared_ptr<const MoveAutomaton> pruning_for(const Grid& grid, double cost, Budget& budget) {
+  int depth = MoveAutomaton::kShallowest;
+  while (cost >= cost_worth_deeper(grid, depth, budget))
+    depth = std::max(kFirstPruningDepth, depth + 2);
+  return MoveAutomaton::of(grid, depth, budget);
+}
+
+// Searches that are too short to pause add up as well. Their sum is priced each time it doubles.
+size_t tier_earned_before(HeuristicSelector& selector, const Budget& budget) {
+  const size_t tier = selector.start();
+  const auto spent = double(selector.spent);
+  if (spent <= 2 * double(selector.spent_when_priced)) return tier;
+  const Offers offers = selector.offers(tier, spent, budget);
+  const auto* offer = offers.best({spent, spent});
+  selector.spent_when_priced = selector.spent = offer ? 0 : uint64_t(spent);
+  return offer ? offer->tier : tier;
+}
+
 void solve_workload(Workload& workload, const SolveOptions& options, size_t other_jobs,
                     Answers& answers, Budget& budget) {
-  auto& [puzzle, jobs] = workload;
+  const Puzzle& puzzle = workload.puzzle;
+  std::vector<Job>& jobs = workload.jobs;
   const auto selector = HeuristicSelector::of(puzzle, options.method, budget);
-  size_t tier = selector->start();
-  // Searches too short to be interrupted add up as well. Their sum is priced each time it doubles.
-  if (const auto spent = double(selector->spent);
-      spent >= kCostBeforePricing + 2 * double(selector->spent_when_priced)) {
-    tier = selector->upgrade(tier, spent, budget);
-  }
-  for (bool first = true;; first = false) {
+  size_t tier = options.upgrade ? tier_earned_before(*selector, budget) : selector->start();
+  for (Effort effort{0, 0}; !jobs.empty();) {
     // The last tier's tables are let go before the next ones are built.
     const LoadedTier loaded = selector->load(tier, budget);
-    const double limit = first && tier < selector->top()
-                             ? double(selector->spent) + kCostBeforePricing
-                             : selector->cheapest_upgrade(tier, budget);
     if (const size_t total = answers.lengths.size(); total > 1) {
       budget.begin_stage("boards", total, total - other_jobs - jobs.size());
     }
+    if (const auto* exact = std::get_if<ExactMirror>(&loaded.heuristic)) {
+      return walk_table(exact->table(), jobs, answers, budget);
+    }
+
+    const double work =
+        std::max(std::min(effort.forecast, 16 * effort.spent), double(selector->spent));
+    const auto automaton =
+        pruning_for(puzzle.grid, loaded.exact || !options.upgrade ? 0 : work, budget);
+    const Offers offers = selector->offers(tier, effort.forecast, budget);
+    const double worth_deeper =
+        loaded.exact ? HUGE_VAL : cost_worth_deeper(puzzle.grid, automaton->depth(), budget);
+    const auto should_pause = [&](Effort now) {
+      now.spent += effort.spent;
+      return options.upgrade && (now.forecast >= offers.priced_below || offers.best(now) ||
+                                 std::min(now.forecast, 16 * now.spent) >= worth_deeper);
+    };
     ParallelIda search(puzzle, jobs,
-                       {selector->tier(tier).node_cost, double(selector->spent), limit,
-                        double(options.boards_to_come)},
+                       {.node_cost = selector->tier(tier).node_cost,
+                        .boards_to_come = double(options.boards_to_come),
+                        .longest = options.longest,
+                        .should_pause = should_pause},
                        answers, budget);
-    const auto automaton = MoveAutomaton::of(puzzle.grid, MoveAutomaton::kShallowest, budget);
-    search.run(*make_ida(puzzle, loaded.heuristic, loaded.exact, *automaton, budget.fast()));
-    const double credit = search.forecast();
-    selector->spent = uint64_t(search.spent());
-    std::erase_if(jobs, [&](const Job& job) { return !job.is_open(answers); });
+    const Effort latest =
+        search.run(*make_ida(puzzle, loaded.heuristic, loaded.exact, *automaton, budget.fast()));
+    selector->spent += uint64_t(latest.spent);
+    effort = {effort.spent + latest.spent, latest.forecast};
+    std::erase_if(jobs, [&](const Job& job) { return !search.is_open(job); });
     if (jobs.empty()) return;
 
-    tier = selector->upgrade(tier, credit, budget);
+    const Offers latest_offers = selector->offers(tier, effort.forecast, budget);
+    if (const auto* offer = latest_offers.best(effort)) {
+      tier = offer->tier;
+      effort = {0, effort.forecast * offer->hoped_share};
+      selector->spent_when_priced = selector->spent = 0;
+    }
   }
 }
 
@@ -115,7 +160,7 @@ std::vector<Prepared> prepare(const Grid& grid, const int32_t* cells, const int3
   const Puzzle puzzle = make_puzzle(grid, cells, target).first;
   if (grid.rows() == 1 || grid.cols() == 1) return {};  // a line of cells leaves no choice of move
   const auto selector = HeuristicSelector::of(puzzle, Method::kAuto, budget);
-  const LoadedTier loaded = selector->load(selector->top(), budget);
+  const LoadedTier loaded = selector->load(selector->top(), budget, true);
   const auto& plans = selector->tier(selector->top()).plans;
   for (size_t i = 0; i < plans.size(); ++i) store(plans[i], *loaded.tables[i], budget);
   // A later table may have pushed an earlier one out of the cache, so ask only now.

@@ -14,9 +14,14 @@ struct SolveOptions {
   double board_seconds = std::numeric_limits<double>::infinity();
   // How many more such boards later calls are likely to bring, to help pay for tables.
   uint64_t boards_to_come = 0;
+  // A board may stay unfinished once its bound is above this.
+  int longest = INT16_MAX;
+  // False: search with the tables in memory, and build none.
+  bool upgrade = true;
 };
 
-// `cells` holds one board for each answer. `target` is null for the mirror goal.
+// `cells` holds one board for each answer. `target` is null for the mirror goal. The bounds in
+// `answers` may start above 0, if they are proved and have the parity of the lengths.
 void solve_boards(const Grid& grid, std::span<const int32_t> cells, const int32_t* target,
                   const SolveOptions& options, Answers& answers, Budget& budget);
 

@@ -24,7 +24,7 @@ def solve_afresh(**case):
     coinsolve.release()
     reports = []
     solution = change.solve(**case, method="table", progress=reports.append)
-    return solution, any(report.stage.startswith("table") and report.total for report in reports)
+    return solution, any(report.stage.startswith("building") for report in reports)
 
 
 @pytest.mark.parametrize("case", [MIRROR, TARGET])

@@ -68,6 +68,10 @@ class Grid {
   int col(int cell) const { return cell - row_[cell] * cols_; }
   int distance(int a, int b) const;
   const Neighbours& neighbours(int cell) const { return neighbours_[cell]; }
+  bool has_exit(int cell, int direction) const {
+    return std::array{row(cell) > 0, col(cell) > 0, col(cell) + 1 < cols_,
+                      row(cell) + 1 < rows_}[direction];
+  }
   // What a step adds to a cell's number, if it stays on the board.
   int offset(int direction) const { return std::array{-cols_, -1, 1, cols_}[direction]; }
   std::string name() const { return std::to_string(rows_) + "x" + std::to_string(cols_); }

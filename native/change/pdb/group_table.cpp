@@ -43,7 +43,6 @@ GroupTable::GroupTable(const Puzzle& group, Budget& budget)
       goal_cells_(group.target ? locate(*group.target).cells : 0) {}
 
 Pages GroupTable::compute_payload(Budget& budget) const {
-  budget.begin_stage("table " + key_for(group_), index_.regions() * index_.orders());
   Pages planes(payload_bytes());
   uint64_t* twos = planes.as<uint64_t>();
   search_backward(group_, index_, twos, group_.target ? nullptr : twos + plane_words_, budget);

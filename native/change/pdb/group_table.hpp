@@ -21,6 +21,7 @@ class GroupTable final : public Table {
   GroupTable(const Puzzle& group, Budget& budget);
 
   size_t payload_bytes() const override { return plane_words_ * 8 * (group_.target ? 1 : 2); }
+  uint64_t states() const override { return index_.regions() * index_.orders(); }
   Pages compute_payload(Budget& budget) const override;
 
   // `board` has kNoCoin for the other coins.

@@ -30,7 +30,7 @@ uint32_t pack(const Kinds& coins, int count, int bits) {
 
 int MirrorTable::code_bits(const Grid& grid, size_t kinds) {
   const int bits = kinds <= 2 ? 1 : 2;
-  return kinds <= 3 && bits * sequence_length(grid) <= kMostCodeBits ? bits : 0;
+  return kinds <= 4 && bits * sequence_length(grid) <= kMostCodeBits ? bits : 0;
 }
 
 TablePlan MirrorTable::plan(const Grid& grid, const Counts& counts) {
@@ -44,12 +44,12 @@ TablePlan MirrorTable::plan(const Grid& grid, const Counts& counts) {
   return {key, Pages::footprint(totals.entries) + totals.index_bytes + code_bytes,
           bfs_bytes(grid, totals) + planes * Pages::footprint(totals.words * sizeof(uint64_t)),
           2e4 + 3 * totals.entries + 100 * totals.words,
-          [=](Budget& budget) { return std::make_shared<MirrorTable>(grid, counts, key, budget); }};
+          [=](Budget& budget) { return std::make_shared<MirrorTable>(grid, counts, budget); }};
 }
 
-MirrorTable::MirrorTable(const Grid& grid, const Counts& counts, std::string key, Budget& budget)
+MirrorTable::MirrorTable(const Grid& grid, const Counts& counts, Budget& budget)
     : index_(grid, counts),
-      key_(std::move(key)),
+
       code_bits_(packed_bits(grid, counts.size(), index_.totals().entries)) {
   if (code_bits_) index_codes(code_bits_, budget);
 }
@@ -79,7 +79,6 @@ void MirrorTable::index_codes(int bits, Budget& budget) {
 // Writing each layer into the bytes would sweep the whole table for every distance. Instead the
 // layers go into one plane of bits for each binary digit, and the bytes are written once.
 Pages MirrorTable::compute_payload(Budget& budget) const {
-  budget.begin_stage("table " + key_, uint64_t(index_.totals().entries));
   std::array<Pages, 8> planes;
   for (Pages& plane : planes) plane = Pages(size_t(index_.totals().words) * sizeof(uint64_t));
   std::atomic<unsigned> deepest{0};

@@ -16,12 +16,14 @@ class MirrorTable final : public Table {
   // The bits a coin takes in a packed look-up, or 0 if those look-up arrays would be too large.
   static int code_bits(const Grid& grid, size_t kinds);
 
-  MirrorTable(const Grid& grid, const Counts& counts, std::string key, Budget& budget);
+  MirrorTable(const Grid& grid, const Counts& counts, Budget& budget);
 
+  const Grid& grid() const { return index_.grid(); }
   // Of this table: 0 if it has no packed look-up.
   int code_bits() const { return code_bits_; }
 
   size_t payload_bytes() const override { return size_t(index_.totals().entries); }
+  uint64_t states() const override { return payload_bytes(); }
   Pages compute_payload(Budget& budget) const override;
 
   // For a board that can be solved.
@@ -47,7 +49,6 @@ class MirrorTable final : public Table {
                    uint8_t* distances, Pacer& pacer) const;
 
   MirrorIndex index_;
-  std::string key_;
   int code_bits_;
   Pages by_sequence_, by_lane_;
 };

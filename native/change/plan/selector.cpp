@@ -1,13 +1,39 @@
 #include "change/plan/selector.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "cache/memory_cache.hpp"
 #include "change/plan/mirror_tiers.hpp"
 #include "change/plan/target_tiers.hpp"
 
 namespace coinsolve::change {
+namespace {
+
+constexpr double kCostWorthPricing = 3e4;
+// Even finding the folder of stored tables takes some milliseconds.
+constexpr double kCostWorthAskingDisk = 5e6;
+
+// Nodes fall as a power of a table's size, and these span the powers that were measured. The tier
+// is chosen by the hopeful one, since a step too short can be followed by another. It must pay
+// even by the safe one.
+constexpr double kHopedPower = 0.8, kSafePower = 0.4;
+// A forecast is believed only after searching for this share of what it would have us pay.
+constexpr double kTrialShare = 1.0 / 24;
+
+}  // namespace
+
+const Offers::Offer* Offers::best(Effort effort) const {
+  const auto total = [&](const Offer& offer) {
+    return offer.cost + effort.forecast * offer.hoped_share;
+  };
+  const Offer* best = nullptr;
+  for (const Offer& offer : offers) {
+    const bool pays = offer.cost < effort.forecast * (1 - offer.safe_share);
+    if (pays && (!best || total(offer) < total(*best))) best = &offer;
+  }
+  return best && effort.spent >= kTrialShare * best->cost ? best : nullptr;
+}
 
 std::shared_ptr<HeuristicSelector> HeuristicSelector::of(const Puzzle& puzzle, Method method,
                                                          const Budget& budget) {
@@ -19,7 +45,8 @@ std::shared_ptr<HeuristicSelector> HeuristicSelector::of(const Puzzle& puzzle, M
   return selector;
 }
 
-HeuristicSelector::HeuristicSelector(const Puzzle& puzzle, Method method, const Budget& budget) {
+HeuristicSelector::HeuristicSelector(const Puzzle& puzzle, Method method, const Budget& budget)
+    : method_(method) {
   const double memory = double(budget.memory());
   if (method != Method::kTable) {
     tiers_ = puzzle.target ? target_tiers(puzzle, memory) : mirror_tiers(puzzle, memory);
@@ -35,39 +62,35 @@ HeuristicSelector::HeuristicSelector(const Puzzle& puzzle, Method method, const 
 size_t HeuristicSelector::start() const {
   const auto in_memory = [](const TablePlan& plan) { return memory_cache::holds(plan.key); };
   size_t number = top();
-  while (number > 0 && !std::ranges::all_of(tiers_[number].plans, in_memory)) --number;
+  while (number > 0 &&
+         !std::all_of(tiers_[number].plans.begin(), tiers_[number].plans.end(), in_memory))
+    --number;
   return number;
 }
 
-double HeuristicSelector::cost(size_t number, const Budget& budget) const {
-  double sum = 0;
-  for (const TablePlan& plan : tiers_[number].plans) sum += fetch_cost(plan, budget);
-  return sum;
-}
-
-double HeuristicSelector::cheapest_upgrade(size_t from, const Budget& budget) const {
-  double least = std::numeric_limits<double>::infinity();
+Offers HeuristicSelector::offers(size_t from, double forecast, const Budget& budget) const {
+  if (forecast < kCostWorthPricing) return {{}, from < top() ? kCostWorthPricing : HUGE_VAL};
+  const bool ask_disk = forecast >= kCostWorthAskingDisk;
+  Offers priced{{}, ask_disk || from == top() ? HUGE_VAL : kCostWorthAskingDisk};
   for (size_t number = from + 1; number <= top(); ++number) {
-    least = std::min(least, cost(number, budget));
+    const Tier &now = tiers_[from], &next = tiers_[number];
+    const bool from_disk = ask_disk && next.build_cost() >= kCostWorthAskingDisk;
+    double cost = 0;
+    for (const TablePlan& plan : next.plans) cost += fetch_cost(plan, from_disk, budget);
+    const auto share = [&](double power) {
+      if (next.exact) return 0.0;
+      return next.node_cost / now.node_cost * std::exp(power * (now.strength - next.strength));
+    };
+    priced.offers.push_back({number, cost, share(kHopedPower), share(kSafePower)});
   }
-  return least;
+  return priced;
 }
 
-size_t HeuristicSelector::upgrade(size_t from, double credit, const Budget& budget) {
-  size_t number = top();
-  while (number > from && cost(number, budget) > credit) --number;
-  if (number != from) spent = 0;
-  spent_when_priced = spent.load();
-  return number;
-}
-
-LoadedTier HeuristicSelector::load(size_t number, Budget& budget) const {
+LoadedTier HeuristicSelector::load(size_t number, Budget& budget, bool prefer_stored) const {
   const Tier& tier = tiers_[number];
-  // Marking this tier's tables as just used makes the cache drop all others first.
-  for (const TablePlan& plan : tier.plans) memory_cache::find<Table>(plan.key);
-  Tables tables;
-  for (const TablePlan& plan : tier.plans) tables.push_back(fetch(plan, budget));
-  memory_cache::make_room(0, budget.memory());
+  const bool from_disk =
+      prefer_stored || method_ == Method::kTable || tier.build_cost() >= kCostWorthAskingDisk;
+  const Tables tables = fetch(tier.plans, from_disk, budget);
   return {tables, tier.make_heuristic(tables), tier.exact};
 }
 

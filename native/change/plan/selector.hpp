@@ -1,11 +1,13 @@
-// Decides which tables a job deserves: the next ones are built once the search that they would
-// save costs as much as they do. So no job pays much more than twice its best choice.
+// Decides which tables a job deserves. A search starts with what is in memory, and upgrades once
+// the search that a tier is forecast to save would cost more than its tables.
 #pragma once
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "change/model/effort.hpp"
 #include "change/plan/tier.hpp"
 
 namespace coinsolve::change {
@@ -19,6 +21,21 @@ struct LoadedTier {
   bool exact;
 };
 
+// What the tiers above one would cost and save, as priced at one moment. Safe on any thread.
+struct Offers {
+  struct Offer {
+    size_t tier;
+    double cost;
+    double hoped_share, safe_share;  // of the search that would be left
+  };
+
+  // The one that is due, if any.
+  const Offer* best(Effort effort) const;
+
+  std::vector<Offer> offers;
+  double priced_below;  // a forecast this high deserves a closer look
+};
+
 class HeuristicSelector final : public memory_cache::Item {
  public:
   // Kept between calls, so that many small searches also pay for tables in the end.
@@ -28,24 +45,23 @@ class HeuristicSelector final : public memory_cache::Item {
 
   HeuristicSelector(const Puzzle& puzzle, Method method, const Budget& budget);
 
+  // Tiers rise in strength, though not always in cost.
   size_t top() const { return tiers_.size() - 1; }
   const Tier& tier(size_t number) const { return tiers_[number]; }
   // The strongest tier whose tables are all in memory, or else the first.
   size_t start() const;
-  // The least that a step up from this tier would cost now; infinite at the top.
-  double cheapest_upgrade(size_t from, const Budget& budget) const;
-  // Pays for the strongest tier that costs at most `credit` now; `from` if none above it does.
-  size_t upgrade(size_t from, double credit, const Budget& budget);
+  // Takes no more trouble over the prices than work of this forecast deserves.
+  Offers offers(size_t from, double forecast, const Budget& budget) const;
 
-  LoadedTier load(size_t number, Budget& budget) const;
+  // A cheap table is built without asking the disk, unless `prefer_stored` is set.
+  LoadedTier load(size_t number, Budget& budget, bool prefer_stored = false) const;
 
-  // What searches have cost since the last step up, and what that was at the last `upgrade`.
+  // What earlier calls have spent since the last upgrade, and what that was when last priced.
   std::atomic<uint64_t> spent{0}, spent_when_priced{0};
 
  private:
-  double cost(size_t number, const Budget& budget) const;
-
   std::vector<Tier> tiers_;
+  Method method_;
 };
 
 }  // namespace coinsolve::change

@@ -11,8 +11,6 @@
 
 namespace coinsolve::change {
 
-using Tables = std::vector<std::shared_ptr<Table>>;
-
 struct Tier {
   std::vector<TablePlan> plans;  // no two alike
   double node_cost;              // of one node of search, in the plans' units

@@ -1,11 +1,12 @@
 #include "change/search/ida.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <span>
 #include <utility>
 #include <vector>
 
-#include "change/search/table_walk.hpp"
 #include "support/cpu.hpp"
 
 namespace coinsolve::change {
@@ -36,12 +37,11 @@ using ExitTable = std::array<std::array<Exits, 1 << kDirections>, kMaxCells>;  /
 ExitTable tabulate_exits(const Grid& grid) {
   ExitTable table{};
   for (int gap = 0; gap < grid.size(); ++gap) {
-    const std::array open{grid.row(gap) > 0, grid.col(gap) > 0, grid.col(gap) + 1 < grid.cols(),
-                          grid.row(gap) + 1 < grid.rows()};
     for (int direction = kDirections; direction-- > 0;) {
+      if (!grid.has_exit(gap, direction)) continue;
       const bool vertical = direction == kUp || direction == kDown;
       const auto from = uint8_t(gap + grid.offset(direction));
-      for (unsigned allowed = 0; open[direction] && allowed < table[gap].size(); ++allowed) {
+      for (unsigned allowed = 0; allowed < table[gap].size(); ++allowed) {
         if (!(allowed >> direction & 1)) continue;
         Exits& exits = table[gap][allowed];
         const auto child = uint8_t(exits.counts[0] + exits.counts[1]);
@@ -263,11 +263,7 @@ class Ida final : public Searcher {
 std::unique_ptr<Searcher> make_ida(const Puzzle& puzzle, const AnyHeuristic& heuristic, bool exact,
                                    const MoveAutomaton& automaton, bool fast) {
   const auto make = [&]<class Heuristic>(const Heuristic& chosen) -> std::unique_ptr<Searcher> {
-    if constexpr (std::is_same_v<Heuristic, ExactMirror>) {
-      return std::make_unique<TableWalk>(puzzle.grid, chosen.table());
-    } else {
-      return std::make_unique<Ida<Heuristic>>(puzzle, chosen, exact, automaton, fast);
-    }
+    return std::make_unique<Ida<Heuristic>>(puzzle, chosen, exact, automaton, fast);
   };
   return std::visit(make, heuristic);
 }

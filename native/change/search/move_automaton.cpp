@@ -159,7 +159,7 @@ class MoveAutomaton::DuplicateFinder {
 };
 
 double MoveAutomaton::build_cost(const Grid& grid, int depth) {
-  return 60 * count_sequences(grid, depth);
+  return 120 * count_sequences(grid, depth);
 }
 
 double MoveAutomaton::scratch_bytes(const Grid& grid, int depth) {

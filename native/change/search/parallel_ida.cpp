@@ -9,12 +9,20 @@
 namespace coinsolve::change {
 namespace {
 
-constexpr uint64_t kNodesWorthThreads = 4096;
+constexpr uint64_t kNodesWorthThreads = 4096, kUnlimited = UINT64_MAX / 2;
 constexpr size_t kBoardsWorthThreads = 8;
 constexpr uint64_t kNoSubtree = UINT64_MAX;
 
 // The first few boards say little about the rest, so they count as this many more.
-constexpr double kDoubt = 4;
+constexpr double kDoubt = 2;
+// Iterations that are small grow erratically.
+constexpr double kNodesToJudgeGrowth = 32, kSteepestGrowth = 8;
+
+constexpr double kNever = std::numeric_limits<double>::infinity();
+
+double clock_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 // The depth at which there are enough subtrees to keep every thread busy to the end.
 int split_depth(const Grid& grid, int threads) {
@@ -22,14 +30,37 @@ int split_depth(const Grid& grid, int threads) {
   for (int cell = 0; cell < grid.size(); ++cell) exits += grid.neighbours(cell).count;
   const double branching = std::max(1.2, double(exits) / grid.size() - 1);
   int depth = 0;
-  for (double subtrees = 1; subtrees < 1024.0 * threads; subtrees *= branching) ++depth;
+  for (double subtrees = 1; subtrees < 1024.0 * std::min(threads, 64); subtrees *= branching)
+    ++depth;
   return depth;
 }
 
 }  // namespace
 
-// Counts one thread's nodes, and stops it when the whole search ends or its work is no longer
-// wanted.
+// The work on one board, which several threads may share.
+struct ParallelIda::Attempt {
+  explicit Attempt(double seconds)
+      : allowed(seconds), deadline(seconds < kNever ? clock_seconds() + seconds : kNever) {}
+
+  // Reads no clock unless there is a limit.
+  double seconds_left() const { return deadline < kNever ? deadline - clock_seconds() : kNever; }
+
+  // Each iteration is larger than the last by about as much as that was than the one before.
+  void end_iteration() {
+    const double size = double(nodes - before_iteration);
+    const bool known = last_size >= kNodesToJudgeGrowth;
+    next_size = known ? size * std::min(kSteepestGrowth, size / last_size) : 0;
+    last_size = size;
+    before_iteration = nodes;
+  }
+
+  const double allowed, deadline;
+  std::atomic<uint64_t> nodes{0};
+  uint64_t before_iteration = 0;
+  double last_size = 0, next_size = 0;
+};
+
+// Counts one thread's nodes, and stops it when the search pauses or its work is no longer wanted.
 class ParallelIda::Worker final : public SearchControl {
  public:
   // `wanted_below` is the first subtree that is not wanted; a lone search counts as subtree 0.
@@ -40,16 +71,17 @@ class ParallelIda::Worker final : public SearchControl {
 
   bool should_continue(uint64_t nodes) override {
     count(nodes);
-    return !is_spent() && !is_late() && !search_.overdrawn_.load(std::memory_order_relaxed) &&
-           ticket_ < wanted_below_.load(std::memory_order_relaxed);
+    return !is_spent() && !search_.paused_.load(std::memory_order_relaxed) &&
+           ticket_ < wanted_below_.load(std::memory_order_relaxed) && attempt->seconds_left() > 0;
   }
 
   void count(uint64_t nodes) override {
     total_ += nodes;
+    attempt->nodes.fetch_add(nodes, std::memory_order_relaxed);
     if ((nodes_ += nodes) < kNodesPerCheck) return;
     publish();
     search_.budget_.poll();
-    if (search_.forecast() >= search_.allowance_.limit) search_.overdrawn_ = true;
+    search_.consider_pausing(*attempt);
   }
 
   bool claim_subtree() override {
@@ -57,68 +89,94 @@ class ParallelIda::Worker final : public SearchControl {
     return passed_++ == ticket_;
   }
 
-  void count_board() { ++solved_, count(1); }
+  void close_board() {
+    ++closed_;
+    count(1);
+  }
   uint64_t ticket() const { return ticket_; }
-  void stop_after(uint64_t nodes) { most_ = nodes; }
-  void stop_at(Deadline deadline) { deadline_ = deadline; }
-  bool is_late() const { return deadline_.seconds_left() <= 0; }
+  void stop_after(uint64_t nodes) { most_ = total_ + nodes; }
   bool is_spent() const { return total_ >= most_; }
+
+  Attempt* attempt = nullptr;
 
  private:
   static constexpr uint64_t kNodesPerCheck = 1024;
 
   void publish() {
     search_.nodes_ += std::exchange(nodes_, 0);
-    if (solved_ == 0) return;
-    search_.solved_ += solved_;
-    search_.budget_.advance(std::exchange(solved_, 0));
+    if (closed_ == 0) return;
+    search_.closed_ += closed_;
+    search_.budget_.advance(std::exchange(closed_, 0));
   }
 
   ParallelIda& search_;
   const std::atomic<uint64_t>& wanted_below_;
   std::atomic<uint64_t>* tickets_;
-  Deadline deadline_;
-  uint64_t nodes_ = 0, total_ = 0, most_ = UINT64_MAX, solved_ = 0, ticket_ = 0, passed_ = 0;
+  uint64_t nodes_ = 0, total_ = 0, most_ = UINT64_MAX, closed_ = 0, ticket_ = 0, passed_ = 0;
 };
 
-ParallelIda::ParallelIda(const Puzzle& puzzle, std::span<Job> jobs, Allowance allowance,
-                         Answers& answers, Budget& budget)
-    : puzzle_(puzzle), jobs_(jobs), allowance_(allowance), answers_(answers), budget_(budget) {}
+ParallelIda::ParallelIda(const Puzzle& puzzle, std::span<Job> jobs, Terms terms, Answers& answers,
+                         Budget& budget)
+    : puzzle_(puzzle), jobs_(jobs), terms_(std::move(terms)), answers_(answers), budget_(budget) {}
 
-double ParallelIda::forecast() const {
-  const double solved = double(solved_),
-               left = double(jobs_.size()) - solved + allowance_.boards_to_come;
-  return std::max(spent(), allowance_.node_cost * double(nodes_) * left / (solved + kDoubt));
+bool ParallelIda::is_open(const Job& job) const {
+  return answers_.lengths[job.place] == kUnfinished && job.seconds_left > 0 &&
+         answers_.bounds[job.place] <= terms_.longest;
 }
 
-void ParallelIda::run(Searcher& searcher) {
-  if (jobs_.size() >= kBoardsWorthThreads) solve_side_by_side(searcher);
-  for (Job& job : jobs_) {
-    if (overdrawn_) return;
-    if (job.is_open(answers_)) solve_together(job, searcher);
+// This board will take its next iteration, or as long again as it has. The others will take what
+// boards have so far. None can take more than its seconds.
+void ParallelIda::consider_pausing(const Attempt& attempt) {
+  const double most = attempt.allowed * 1e9 / terms_.node_cost;
+  const double nodes = double(nodes_), closed = double(closed_), own = double(attempt.nodes);
+  const double ahead = std::max(0.0, double(attempt.before_iteration) + attempt.next_size - own);
+  const double others = double(jobs_.size()) - closed - 1 + terms_.boards_to_come;
+  const double each = std::min(most, (nodes + ahead) / (closed + kDoubt));
+  const double forecast = std::min(most, std::max(own, ahead)) + others * each;
+  const Effort effort{terms_.node_cost * nodes, terms_.node_cost * forecast};
+  if (terms_.should_pause(effort) && !paused_.exchange(true)) forecast_at_pause_ = effort.forecast;
+}
+
+Effort ParallelIda::run(Searcher& searcher) {
+  if (jobs_.size() >= kBoardsWorthThreads && budget_.threads() > 1) solve_side_by_side(searcher);
+  const std::atomic<uint64_t> always{kNoSubtree};
+  {
+    Worker worker(*this, always);
+    for (Job& job : jobs_) {
+      if (paused_) break;
+      if (is_open(job)) solve_together(job, searcher, worker);
+    }
   }
+  return {terms_.node_cost * double(nodes_), forecast_at_pause_};
 }
 
 // Raises the board's threshold until an iteration finds a solution, or is stopped. For a target it
 // rises by 2, which skips no solution only because every estimate has the parity of the length.
 template <class Iterate>
-void ParallelIda::deepen(Job& job, Searcher& searcher, const Iterate& iterate) {
-  int16_t& bound = answers_.bounds[job.place];
-  bound = std::max(bound, int16_t(searcher.load(job.board)));
-  COINSOLVE_ASSERT(puzzle_.allows_length(job.board, bound));
+void ParallelIda::deepen(Job& job, Searcher& searcher, Worker& worker, const Iterate& iterate) {
+  Attempt attempt(job.seconds_left);
+  worker.attempt = &attempt;
+  int16_t& threshold = answers_.bounds[job.place];
+  threshold = std::max(threshold, int16_t(searcher.load(job.board)));
+  COINSOLVE_ASSERT(puzzle_.allows_length(job.board, threshold));
+  const bool with_moves = !answers_.moves.empty();
   std::string moves;
-  if (!searcher.is_exact() || !answers_.moves.empty()) {
-    const Deadline deadline(job.seconds_left);
-    Result result;
-    while ((result = iterate(bound, deadline, moves)) == Result::kNone) {
-      bound = int16_t(bound + puzzle_.length_step());
-    }
-    job.seconds_left = deadline.seconds_left();
-    if (result == Result::kStopped) return;
-    COINSOLVE_ASSERT(int(moves.size()) == bound && puzzle_.is_solved_by(job.board, moves));
+  Result result = searcher.is_exact() && !with_moves ? Result::kFound : Result::kNone;
+  while (result == Result::kNone && threshold <= terms_.longest) {
+    result = iterate(threshold, moves);
+    COINSOLVE_ASSERT(result != Result::kFound ||
+                     (int(moves.size()) == threshold && puzzle_.is_solved_by(job.board, moves)));
+    if (result != Result::kNone) break;
+    threshold = int16_t(threshold + puzzle_.length_step());
+    attempt.end_iteration();
   }
-  if (!answers_.moves.empty()) answers_.moves[job.place] = std::move(moves);
-  answers_.lengths[job.place] = bound;
+  job.seconds_left = attempt.seconds_left();
+  if (result == Result::kFound) {
+    if (with_moves) answers_.moves[job.place] = std::move(moves);
+    answers_.lengths[job.place] = threshold;
+  }
+  if (!is_open(job)) worker.close_board();
+  worker.attempt = nullptr;
 }
 
 // A board to each thread. Once one thread runs out of boards, long searches are handed back, so
@@ -131,14 +189,12 @@ void ParallelIda::solve_side_by_side(Searcher& searcher) {
   run_workers(budget_, threads, [&](int) {
     const auto own = searcher.clone();
     Worker worker(*this, wanted_below);
-    for (size_t begin; !overdrawn_ && (begin = next.fetch_add(grain)) < jobs_.size();) {
+    for (size_t begin; !paused_ && (begin = next.fetch_add(grain)) < jobs_.size();) {
       for (Job& job : jobs_.subspan(begin, std::min(grain, jobs_.size() - begin))) {
-        if (overdrawn_) break;
-        deepen(job, *own, [&](int length, Deadline deadline, std::string& moves) {
-          worker.stop_at(deadline);
-          return own->search(length, Searcher::kNoSplit, worker, moves);
+        if (paused_) break;
+        deepen(job, *own, worker, [&](int threshold, std::string& moves) {
+          return own->search(threshold, Searcher::kNoSplit, worker, moves);
         });
-        if (answers_.lengths[job.place] != kUnfinished) worker.count_board();
       }
     }
     wanted_below = 0;
@@ -146,36 +202,32 @@ void ParallelIda::solve_side_by_side(Searcher& searcher) {
 }
 
 // Starts on one thread, and calls in the others if the search proves long.
-void ParallelIda::solve_together(Job& job, Searcher& searcher) {
-  const std::atomic<uint64_t> always{kNoSubtree};
-  Worker worker(*this, always);
-  if (budget_.threads() > 1) worker.stop_after(kNodesWorthThreads);
-  deepen(job, searcher, [&](int length, Deadline deadline, std::string& moves) {
-    worker.stop_at(deadline);
-    if (answers_.lengths.size() == 1) budget_.begin_stage("bound", 0, length);
+void ParallelIda::solve_together(Job& job, Searcher& searcher, Worker& worker) {
+  worker.stop_after(budget_.threads() > 1 ? kNodesWorthThreads : kUnlimited);
+  deepen(job, searcher, worker, [&](int threshold, std::string& moves) {
+    if (answers_.lengths.size() == 1) budget_.begin_stage("bound", 0, threshold);
     if (!worker.is_spent()) {
-      const Result result = searcher.search(length, Searcher::kNoSplit, worker, moves);
-      if (result != Result::kStopped || overdrawn_ || worker.is_late()) return result;
+      const Result result = searcher.search(threshold, Searcher::kNoSplit, worker, moves);
+      if (result != Result::kStopped || paused_ || !worker.is_spent()) return result;
     }
-    return split_iteration(length, deadline, searcher, moves);
+    return split_iteration(threshold, *worker.attempt, searcher, moves);
   });
-  if (answers_.lengths[job.place] != kUnfinished) worker.count_board();
 }
 
 // Every thread walks the top of the same tree and enters only the subtrees it has drawn. The
 // solution in the earliest subtree is the alphabetically first.
-Result ParallelIda::split_iteration(int length, Deadline deadline, const Searcher& searcher,
+Result ParallelIda::split_iteration(int threshold, Attempt& attempt, const Searcher& searcher,
                                     std::string& moves) {
-  const int depth = std::min(split_depth(puzzle_.grid, budget_.threads()), length / 2 - 1);
+  const int depth = std::min(split_depth(puzzle_.grid, budget_.threads()), threshold / 2 - 1);
   std::atomic<uint64_t> tickets{0}, first_solved{kNoSubtree};
   uint64_t first_stopped = kNoSubtree;
   std::mutex mutex;
   run_workers(budget_, budget_.threads(), [&](int) {
     const auto own = searcher.clone();
     Worker worker(*this, first_solved, &tickets);
-    worker.stop_at(deadline);
+    worker.attempt = &attempt;
     std::string found;
-    const Result result = own->search(length, depth, worker, found);
+    const Result result = own->search(threshold, depth, worker, found);
     const std::lock_guard lock(mutex);
     if (result == Result::kStopped) first_stopped = std::min(first_stopped, worker.ticket());
     if (result == Result::kFound && worker.ticket() < first_solved) {

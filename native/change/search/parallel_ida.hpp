@@ -1,81 +1,61 @@
-// Solves boards with one set of tables, until all are done or stronger tables have been earned.
+// Solves boards with one searcher, on all threads, until they are done or a better one is due.
+//
+// A board gets its length only from an iteration that found the alphabetically first solution,
+// after all lower thresholds failed. Otherwise it keeps the threshold that it has reached.
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "change/model/answers.hpp"
+#include "change/model/effort.hpp"
 #include "change/model/puzzle.hpp"
+#include "change/search/job.hpp"
 #include "change/search/searcher.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {
 
-// Reads no clock unless there is a limit.
-class Deadline {
- public:
-  explicit Deadline(double seconds = kNever) : end_(seconds < kNever ? now() + seconds : kNever) {}
-  double seconds_left() const { return end_ < kNever ? end_ - now() : kNever; }
-
- private:
-  static constexpr double kNever = std::numeric_limits<double>::infinity();
-
-  static double now() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
-        .count();
-  }
-
-  double end_;
-};
-
-struct Job {
-  Board board;
-  uint32_t place;  // among the answers
-  double seconds_left = std::numeric_limits<double>::infinity();
-
-  bool is_open(const Answers& answers) const {
-    return answers.lengths[place] == kUnfinished && seconds_left > 0;
-  }
-};
-
 class ParallelIda {
  public:
-  struct Allowance {
-    double node_cost;
-    double spent;  // with these tables, before this search
-    double limit;  // for the forecast
-    double boards_to_come = 0;
+  struct Terms {
+    double node_cost = 0;
+    double boards_to_come = 0;  // after these
+    int longest = INT16_MAX;    // no threshold above this is searched
+    // Asked every so often, on any thread.
+    std::function<bool(Effort)> should_pause = [](Effort) { return false; };
   };
 
-  ParallelIda(const Puzzle& puzzle, std::span<Job> jobs, Allowance allowance, Answers& answers,
+  ParallelIda(const Puzzle& puzzle, std::span<Job> jobs, Terms terms, Answers& answers,
               Budget& budget);
   ~ParallelIda() { answers_.nodes += nodes_; }
 
-  void run(Searcher& searcher);
-
-  double spent() const { return allowance_.spent + allowance_.node_cost * double(nodes_); }
-  // What has been spent, or what the remaining boards will cost at this rate if that is more.
-  double forecast() const;
+  // The effort is that at the pause, if there was one.
+  Effort run(Searcher& searcher);
+  // Neither solved, nor past its seconds or the longest threshold.
+  bool is_open(const Job& job) const;
 
  private:
+  struct Attempt;
   class Worker;
 
   void solve_side_by_side(Searcher& searcher);
-  void solve_together(Job& job, Searcher& searcher);
-  Result split_iteration(int length, Deadline deadline, const Searcher& searcher,
+  void solve_together(Job& job, Searcher& searcher, Worker& worker);
+  Result split_iteration(int threshold, Attempt& attempt, const Searcher& searcher,
                          std::string& moves);
   template <class Iterate>
-  void deepen(Job& job, Searcher& searcher, const Iterate& iterate);
+  void deepen(Job& job, Searcher& searcher, Worker& worker, const Iterate& iterate);
+  void consider_pausing(const Attempt& attempt);
 
   const Puzzle& puzzle_;
   std::span<Job> jobs_;
-  const Allowance allowance_;
+  const Terms terms_;
   Answers& answers_;
   Budget& budget_;
-  std::atomic<uint64_t> nodes_{0}, solved_{0};
-  std::atomic<bool> overdrawn_{false};
+  std::atomic<uint64_t> nodes_{0}, closed_{0};
+  std::atomic<bool> paused_{false};
+  double forecast_at_pause_ = 0;
 };
 
 }  // namespace coinsolve::change

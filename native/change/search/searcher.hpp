@@ -38,8 +38,9 @@ class Searcher {
   // Whether `load` gives the length itself.
   virtual bool is_exact() const = 0;
 
-  // Looks for the alphabetically first solution of `length` moves, given that none is shorter.
-  virtual Result search(int length, int split_depth, SearchControl& control,
+  // Looks for the alphabetically first solution of `threshold` moves, given that none is shorter.
+  // kNone proves that there is none, in the subtrees that this thread claimed.
+  virtual Result search(int threshold, int split_depth, SearchControl& control,
                         std::string& moves) = 0;
 };
 

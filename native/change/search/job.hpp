@@ -1,0 +1,18 @@
+// A board that needs a search, and what its caller allows.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "change/model/answers.hpp"
+#include "change/model/grid.hpp"
+
+namespace coinsolve::change {
+
+struct Job {
+  Board board;
+  uint32_t place;  // among the answers
+  double seconds_left = std::numeric_limits<double>::infinity();
+};
+
+}  // namespace coinsolve::change

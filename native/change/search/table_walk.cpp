@@ -1,0 +1,168 @@
+#include "change/search/table_walk.hpp"
+
+#include <bit>
+#include <stdexcept>
+
+#include "change/pdb/mirror_word.hpp"
+#include "support/workers.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+// So many boards take their steps by turns, which overlaps their look-ups.
+constexpr size_t kBoardsAtOnce = 32;
+constexpr size_t kBoardsPerSlice = 1 << 12;
+
+// For any table. It ranks a whole board for each look-up.
+class PlainWalk {
+ public:
+  using Walker = Board;
+
+  explicit PlainWalk(const MirrorTable& table) : table_(table) {}
+
+  int begin(const Board& board, Walker& walker) const { return table_.distance(walker = board); }
+
+  // Gives the cell that the coin leaves, or -1 if no move leads to this distance.
+  int step(Walker& walker, int distance) const {
+    for (const int cell : table_.grid().neighbours(walker.gap)) {
+      Board next = walker;
+      next.slide(cell);
+      if (table_.distance(next) != distance) continue;
+      walker = next;
+      return cell;
+    }
+    return -1;
+  }
+
+ private:
+  const MirrorTable& table_;
+};
+
+// For a table with packed look-ups. A step tries all four directions, without a branch.
+class PackedWalk {
+ public:
+  struct Walker {
+    uint64_t word;
+    const uint8_t* entry;
+    int gap;
+  };
+
+  explicit PackedWalk(const MirrorTable& table)
+      : size_(table.grid().size()), view_(table.packed()), layout_(table.grid()) {
+    const Grid& grid = table.grid();
+    for (int gap = 0; gap < size_; ++gap) {
+      // Off the board, the gap stays where it is, which is never a step nearer.
+      for (int direction = 0; direction < kDirections; ++direction) {
+        next_[gap][direction] =
+            uint8_t(gap + (grid.has_exit(gap, direction) ? grid.offset(direction) : 0));
+      }
+      first_bit_[gap] = uint8_t(std::countr_zero(layout_.cell_bits(gap)));
+    }
+  }
+
+  COINSOLVE_HOT int begin(const Board& board, Walker& walker) const {
+    uint64_t word = 0;
+    for (int cell = 0; cell < size_; ++cell) {
+      word |= layout_.everywhere(board.kinds[cell] & 3) & layout_.cell_bits(cell);
+    }
+    word &= ~layout_.cell_bits(board.gap);
+    walker = {word, find(word, board.gap), board.gap};
+    return *walker.entry;
+  }
+
+  COINSOLVE_HOT int step(Walker& walker, int distance) const {
+    const int gap = walker.gap;
+    const auto next = next_[gap];
+    const std::array entries{
+        find(slide(walker, next[kUp]), next[kUp]), walker.entry + (next[kLeft] - gap),
+        walker.entry + (next[kRight] - gap), find(slide(walker, next[kDown]), next[kDown])};
+    unsigned nearer = 0;
+    for (int way = 0; way < kDirections; ++way)
+      nearer |= unsigned{*entries[way] == distance} << way;
+    if (nearer == 0) return -1;
+    const int direction = std::countr_zero(nearer), from = next_[gap][direction];
+    walker = {slide(walker, from), entries[direction], from};
+    return from;
+  }
+
+ private:
+  COINSOLVE_HOT uint64_t slide(const Walker& walker, int from) const {
+    const uint64_t kind = layout_.everywhere(walker.word >> first_bit_[from] & 3);
+    return walker.word ^ (kind & (layout_.cell_bits(from) | layout_.cell_bits(walker.gap)));
+  }
+
+  COINSOLVE_HOT const uint8_t* find(uint64_t word, int gap) const {
+    const auto& window = layout_.window(gap);
+    return view_.find(window.sequence(word), window.lane(word)) + window.row_start + window.column;
+  }
+
+  int size_;
+  MirrorTable::PackedView view_;
+  MirrorWord<uint64_t> layout_;
+  std::array<std::array<uint8_t, kDirections>, kMaxCells> next_;
+  std::array<uint8_t, kMaxCells> first_bit_;
+};
+
+// Gives the steps taken.
+template <class Walk>
+COINSOLVE_HOT uint64_t walk_together(const Walk& walk, std::span<const Job> jobs,
+                                     Answers& answers) {
+  struct Trip {
+    typename Walk::Walker walker;
+    char* next_move;
+    int left;
+  };
+  std::array<Trip, kBoardsAtOnce> trips;
+  std::array<Trip*, kBoardsAtOnce> under_way;
+  size_t count = 0;
+  uint64_t steps = 0;
+  for (size_t i = 0; i < jobs.size(); ++i)
+    trips[i].left = walk.begin(jobs[i].board, trips[i].walker);
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    answers.bounds[jobs[i].place] = int16_t(trips[i].left);
+    if (answers.moves.empty()) continue;
+    std::string& moves = answers.moves[jobs[i].place];
+    moves.resize(trips[i].left);
+    trips[i].next_move = moves.data();
+    under_way[count++] = &trips[i];
+  }
+  while (count > 0) {
+    steps += count;
+    for (Trip* trip : std::span(under_way.data(), std::exchange(count, 0))) {
+      const int cell = walk.step(trip->walker, --trip->left);
+      if (cell < 0) throw std::logic_error("a distance table does not lead to the goal");
+      *trip->next_move++ = letter(cell);
+      under_way[count] = trip;
+      count += trip->left > 0;
+    }
+  }
+  for (const Job& job : jobs) answers.lengths[job.place] = answers.bounds[job.place];
+  return steps;
+}
+
+template <class Walk>
+void walk_all(const Walk& walk, std::span<const Job> jobs, Answers& answers, Budget& budget) {
+  for_slices(budget, budget.threads(), jobs.size(), kBoardsPerSlice, [&](size_t begin, size_t end) {
+    answers.nodes += dispatch(budget.fast(), [&] {
+      uint64_t nodes = end - begin;
+      for (size_t at = begin; at < end; at += kBoardsAtOnce) {
+        nodes += walk_together(walk, jobs.subspan(at, std::min(kBoardsAtOnce, end - at)), answers);
+      }
+      return nodes;
+    });
+    budget.advance(end - begin);
+  });
+}
+
+}  // namespace
+
+void walk_table(const MirrorTable& table, std::span<const Job> jobs, Answers& answers,
+                Budget& budget) {
+  if (table.code_bits() == MirrorWord<uint64_t>::kBits) {
+    walk_all(PackedWalk(table), jobs, answers, budget);
+  } else {
+    walk_all(PlainWalk(table), jobs, answers, budget);
+  }
+}
+
+}  // namespace coinsolve::change
