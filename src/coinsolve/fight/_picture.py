@@ -3,7 +3,8 @@
 from collections import Counter
 
 from coinsolve import _svg
-from coinsolve.fight._position import Position
+
+_Pile = tuple[int, ...]
 
 _ROW = 76
 _NAMES = 96
@@ -11,21 +12,22 @@ _STACK = 104
 _TALLEST_STACK = 5
 
 
-def draw_position(position: Position) -> str:
-    values = sorted(set(sum(position.hands, position.table)))
+def draw_position(hands: tuple[_Pile, ...], table: _Pile, turn: int, *, over: bool) -> str:
+    values = sorted(set(sum(hands, table)))
     width = _NAMES + _STACK * len(values) + 16
-    piles = [*position.hands, position.table]
+    piles = [*hands, table]
     parts = []
     for row, pile in enumerate(piles):
         y = 8 + (row + 0.5) * _ROW
-        is_seat = row < len(position.hands)
+        is_seat = row < len(hands)
         if is_seat:
-            outline = f' stroke="{_svg.CHALK}"' if row == position.turn else ""
+            outline = f' stroke="{_svg.CHALK}"' if row == turn else ""
             parts.append(
                 f'<rect x="8" y="{y - _ROW / 2 + 2:g}" width="{width - 16}" height="{_ROW - 4}" '
                 f'rx="8" fill="{_svg.HOLLOW}"{outline}/>'
             )
-            parts.append(_svg.label(20, y + 20, _state(position, row), 11, "start"))
+            state = ("has won" if over else "to move") if row == turn else "" if pile else "out"
+            parts.append(_svg.label(20, y + 20, state, 11, "start"))
         parts.append(_svg.label(20, y + 3, f"seat {row}" if is_seat else "table", 15, "start"))
         for value, count in Counter(pile).items():
             x = _NAMES + _STACK * values.index(value) + 30
@@ -35,9 +37,3 @@ def draw_position(position: Position) -> str:
             ]
             parts.append(_svg.label(x + 32, y + 5, f"&#215;{count}", 13, "start"))
     return _svg.document(width, _ROW * len(piles) + 16, "FIGHT position", parts)
-
-
-def _state(position: Position, seat: int) -> str:
-    if seat == position.turn:
-        return "to move" if position.winner is None else "has won"
-    return "" if position.hands[seat] else "out"

@@ -107,7 +107,7 @@ class Position:
         with late_import:
             from coinsolve.fight._picture import draw_position
 
-        return draw_position(self)
+        return draw_position(self.hands, self.table, self.turn, over=self.winner is not None)
 
     def _room(self, coin: int) -> float:
         return {"standard": coin - 1, "perfect": coin, "unlimited": math.inf}[self.rule]
