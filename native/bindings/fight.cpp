@@ -4,6 +4,7 @@
 #include "bindings/host.hpp"
 #include "fight/coalitions.hpp"
 #include "fight/tablebase/tabulation.hpp"
+#include "support/errors.hpp"
 
 namespace coinsolve::bindings {
 namespace {
@@ -11,12 +12,16 @@ namespace {
 using namespace fight;
 using Values = std::vector<int32_t>;
 
+Rule rule_named(const std::string& name) {
+  if (name == "standard") return Rule::kStandard;
+  if (name == "perfect") return Rule::kPerfect;
+  if (name == "unlimited") return Rule::kUnlimited;
+  throw InputError("there is no rule named " + name);
+}
+
 Position make_position(const std::vector<Values>& hands, const Values& table, int turn,
-                       const std::string& name) {
-  const Rule rule = name == "perfect"     ? Rule::kPerfect
-                    : name == "unlimited" ? Rule::kUnlimited
-                                          : Rule::kStandard;
-  return Position::from_values(hands, table, turn, rule);
+                       const std::string& rule) {
+  return Position::from_values(hands, table, turn, rule_named(rule));
 }
 
 py::tuple unpack(const Verdict& verdict, const Game& game) {

@@ -26,17 +26,14 @@ def perft(position, plies):
 def test_the_move_tree(players, counts):
     start = Position.start(players)
     assert [
-        _core.testing.fight.perft(pack(start), plies, Call().limits())
-        for plies in range(1, 7)
+        _core.testing.fight.perft(pack(start), plies, Call().limits()) for plies in range(1, 7)
     ] == counts
     assert [perft(start, plies) for plies in range(1, 5)] == counts[:4]
 
 
 @given(positions(st.integers(2, 6), 6))
 def test_the_engine_and_python_generate_the_same_moves(position):
-    assert _core.testing.fight.perft(pack(position), 2, Call().limits()) == perft(
-        position, 2
-    )
+    assert _core.testing.fight.perft(pack(position), 2, Call().limits()) == perft(position, 2)
     for value in (position, *position.legal_moves()):
         assert eval(repr(value)) == value
         assert hash(eval(repr(value))) == hash(value)
@@ -81,6 +78,7 @@ def test_illegal_moves_name_their_cause(rule, move, cause):
         (lambda: Position([range(1, 14), [1]]), "13 denominations"),
         (lambda: Position.start(coins="1001x1"), "2,000"),
         (lambda: Position.start(rule="house"), "rule must be one of"),
+        (lambda: _core.fight.Position([[1], [1]], [], 0, "house"), "no rule named house"),
         (lambda: fight.solve("4x1"), "must be a Position"),
         (lambda: fight.solve(Position.start(), team=[]), "at least one seat"),
         (lambda: fight.solve(Position.start(), team={0, 1}), "at least one opponent"),
