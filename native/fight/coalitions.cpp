@@ -23,7 +23,10 @@ class Splits {
   void record(Seats winners) {
     const auto all = Seats(wins_.size() - 1);
     for (Seats team = 0; team <= all; ++team) {
-      if ((winners & live_ & ~team) == 0) wins_[team] = true, wins_[all & ~team] = false;
+      if ((winners & live_ & ~team) == 0) {
+        wins_[team] = true;
+        wins_[all & ~team] = false;
+      }
     }
   }
 

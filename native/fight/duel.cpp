@@ -1,12 +1,12 @@
 #include "fight/duel.hpp"
 
 #include "fight/model/turn_bounds.hpp"
+#include "support/assert.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {
 namespace {
 
-constexpr int64_t kLongestDeadline = 1 << 24;
 constexpr double kNodeCost = 100;
 // A search that has not ended by this share of the table's cost seldom beats the table.
 constexpr double kSearchShare = 1.0 / 8;
@@ -17,7 +17,7 @@ int deadline_range(const Position& root) {
   const TurnBounds bounds(root.game);
   const int64_t turns =
       std::min(bounds.most_of_hand(root.hands[0]), bounds.most_of_hand(root.hands[1]));
-  return int(std::min(kLongestDeadline, 2 * turns + 1));
+  return int(std::min<int64_t>(kMaxRange, 2 * turns + 1));
 }
 
 }  // namespace
@@ -28,6 +28,7 @@ Duel::Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budge
       question_{only(0), with_plies ? deadline_range(root) : 0, tactics},
       index_(root),
       budget_(budget) {
+  COINSOLVE_ASSERT(root.game.seats == 2 && !root.is_over());
   if (tactics.tablebase && Tablebase::bytes(index_) <= double(budget.memory())) {
     const double cost = Tablebase::cost(index_);
     const double nodes = cost < kCostTooSmallToAvoid ? 0 : cost * kSearchShare / kNodeCost;
@@ -42,8 +43,7 @@ Duel::Result Duel::result(const Position& position) {
 
   // The loser plays last, after a turn for each of his coins at least.
   const auto plies_for = [&](int turns) { return 2 * turns - (position.turn != winner); };
-  int too_few = -1;
-  for (const int count : position.hands[1 - winner]) too_few += count;
+  int too_few = count_coins(position.hands[1 - winner]) - 1;
   const int most = (question_.range - 1) / 2;
   int enough = too_few + 1;
   for (int step = 1; !wins(position, winner, plies_for(enough)); step *= 2) {
@@ -53,7 +53,11 @@ Duel::Result Duel::result(const Position& position) {
   }
   while (too_few + 1 < enough) {
     const int middle = (too_few + enough) / 2;
-    (wins(position, winner, plies_for(middle)) ? enough : too_few) = middle;
+    if (wins(position, winner, plies_for(middle))) {
+      enough = middle;
+    } else {
+      too_few = middle;
+    }
   }
   return {winner, plies_for(enough)};
 }
@@ -80,7 +84,7 @@ Move Duel::best_move(const Position& position, const Result& result) {
 }
 
 bool Duel::wins(const Position& position, int seat, std::optional<int> within_plies) {
-  if (position.live() == only(position.turn)) {
+  if (position.is_over()) {
     return position.turn == seat && within_plies.value_or(0) >= 0;
   }
   if (within_plies.value_or(1) < 1) return false;

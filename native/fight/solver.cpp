@@ -8,15 +8,13 @@
 namespace coinsolve::fight {
 namespace {
 
-Seats all_seats(const Position& position) { return only(position.game.seats) - 1; }
-
 void check_team(const Position& position, Seats team) {
-  if (team >= all_seats(position)) throw InputError("a team must be some of the seats, not all");
+  if (team >= position.all_seats()) throw InputError("a team must be some of the seats, not all");
 }
 
 Seats side_of(int seat, Seats team, const Position& position) {
   if (team == 0) return only(seat);
-  return has(team, seat) ? team : all_seats(position) & ~team;
+  return has(team, seat) ? team : position.all_seats() & ~team;
 }
 
 // The two sides, the mover's first, if just two opponents hold coins.
@@ -38,7 +36,7 @@ std::vector<Seats> candidates(const Position& position, Seats team) {
 }
 
 Seats winners(bool candidate_wins, Seats candidate, Seats team, const Position& position) {
-  return candidate_wins ? candidate : team ? all_seats(position) & ~team : 0;
+  return candidate_wins ? candidate : team ? position.all_seats() & ~team : 0;
 }
 
 }  // namespace
@@ -46,7 +44,7 @@ Seats winners(bool candidate_wins, Seats candidate, Seats team, const Position& 
 Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
                        Budget& budget) {
   check_team(position, team);
-  if (position.live() == only(position.turn)) {
+  if (position.is_over()) {
     return {{side_of(position.turn, team, position), 0, std::nullopt}, 0};
   }
   if (const auto sides = duel_sides(position, team)) {
@@ -73,7 +71,7 @@ Counted<std::vector<Verdict>> analyze(const Position& position, Seats team, size
                                       Budget& budget) {
   check_team(position, team);
   std::vector<Verdict> verdicts;
-  if (position.live() == only(position.turn)) return {verdicts, 0};
+  if (position.is_over()) return {verdicts, 0};
   Pacer pacer(budget);
   for_moves(position, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {
     verdicts.push_back({0, std::nullopt, move});
@@ -102,8 +100,7 @@ Counted<std::vector<Verdict>> analyze(const Position& position, Seats team, size
     for (Verdict& verdict : verdicts) {
       if (verdict.winners) continue;
       const Position next = position.after(*verdict.move);
-      const bool over = next.live() == only(next.turn);
-      const bool wins = over ? has(candidate, next.turn) : prover->prove(next)->team_wins;
+      const bool wins = next.is_over() ? has(candidate, next.turn) : prover->prove(next)->team_wins;
       verdict.winners = winners(wins, candidate, team, position);
     }
   }
@@ -112,7 +109,7 @@ Counted<std::vector<Verdict>> analyze(const Position& position, Seats team, size
 
 uint64_t perft(const Position& position, int plies, Budget& budget) {
   if (plies == 0) return 1;
-  if (position.live() == only(position.turn)) return 0;
+  if (position.is_over()) return 0;
   uint64_t lines = 0;
   Pacer pacer(budget);
   for_moves(position, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {

@@ -6,32 +6,46 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "fight/model/position.hpp"
+#include "support/assert.hpp"
 
 namespace coinsolve::fight {
 
-// Enough for any position within the limits.
-constexpr size_t kMaxKeyWords = 12;
+// The most words that a key takes within the limits. A digit's radix is at most one more than its
+// denomination's total, and their product is largest when the totals are equal. A word is closed
+// only when the next digit does not fit.
+constexpr size_t most_key_words(int seats, int clear_bits) {
+  const int mean_digit_bits = std::bit_width(unsigned{kMaxCoins / kMaxDenominations + 2});
+  const int turn_bits = std::bit_width(unsigned{kMaxSeats});
+  const int used_bits_a_word = 64 - std::bit_width(unsigned{kMaxCoins + 1});
+  const int bits = clear_bits + turn_bits + seats * kMaxDenominations * mean_digit_bits;
+  return size_t(bits / used_bits_a_word + 1);
+}
 
 template <size_t kWords>
 using Key = std::array<uint64_t, kWords>;
 
 class KeyLayout {
  public:
-  // For `root` and all that can follow it.
+  // Two positions that can follow `root` have the same key only if they are the same.
   KeyLayout(const Position& root, int clear_bits) : turn_unit_(uint64_t{1} << clear_bits) {
     uint64_t unit = turn_unit_ * root.game.seats;
     for (int seat = 0; seat < root.game.seats; ++seat) {
       const Pile most = root.game.most_held(root.hands[seat]);
       for (int d = 0; d < root.game.denominations; ++d) {
         const uint64_t radix = most[d] + 1;
-        if (unit > kWordLimit / radix) ++last_word_, unit = 1;
+        if (unit > kWordLimit / radix) {
+          ++last_word_;
+          unit = 1;
+        }
         digits_[seat][d] = {unit, last_word_};
         unit *= radix;
       }
     }
+    COINSOLVE_ASSERT(words() <= most_key_words(root.game.seats, clear_bits));
   }
 
   size_t words() const { return last_word_ + 1; }
@@ -49,6 +63,7 @@ class KeyLayout {
 
   template <size_t kWords>
   Key<kWords> key_of(const Position& position) const {
+    COINSOLVE_ASSERT(words() <= kWords);
     Key<kWords> key{};
     add_turn(key, position.turn);
     for (int seat = 0; seat < position.game.seats; ++seat) {

@@ -35,7 +35,7 @@ class MoveGenerator {
   explicit MoveGenerator(int not_to_leave = kEveryMove) : not_to_leave_(not_to_leave) {}
 
   // False when no move is left. The arguments must be the same at every step.
-  bool next(const Game& game, const Pile& hand, const Pile& table, Pacer& pacer) {
+  COINSOLVE_HOT bool next(const Game& game, const Pile& hand, const Pile& table, Pacer& pacer) {
     do {
       pacer.tick();
       if (!take_less(game, table) && !play_next_coin(game, hand, table)) return false;

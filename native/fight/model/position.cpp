@@ -1,7 +1,9 @@
 #include "fight/model/position.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "support/assert.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {
@@ -14,6 +16,8 @@ int first_live(const Position& position, int seat) {
 }
 
 }  // namespace
+
+int count_coins(const Pile& pile) { return std::accumulate(pile.begin(), pile.end(), 0); }
 
 int32_t Game::cents(const Pile& pile) const {
   int32_t sum = 0;
@@ -59,7 +63,8 @@ Position Position::from_values(const std::vector<std::vector<int32_t>>& hands,
   const auto count = [&](const std::vector<int32_t>& coins, Pile& pile) {
     for (const int32_t value : coins) {
       const auto d = std::lower_bound(values.begin(), values.end(), value) - values.begin();
-      ++pile[d], ++position.game.totals[d];
+      ++pile[d];
+      ++position.game.totals[d];
     }
   };
   count(table, position.table);
@@ -74,7 +79,15 @@ Seats Position::live() const {
   return seats;
 }
 
+bool Position::is_legal(const Move& move) const {
+  for (int d = 0; d < kMaxDenominations; ++d) {
+    if (move.change[d] < 0 || move.change[d] > (d < move.coin ? table[d] : 0)) return false;
+  }
+  return hands[turn][move.coin] > 0 && game.cents(move.change) <= game.room(move.coin);
+}
+
 Position Position::after(const Move& move) const {
+  COINSOLVE_ASSERT(!is_over() && is_legal(move));
   Position next = *this;
   for (int d = 0; d < game.denominations; ++d) {
     const int gain = move.change[d] - (d == move.coin);

@@ -18,7 +18,12 @@ using Seats = unsigned;  // one bit a seat
 constexpr Seats only(int seat) { return Seats{1} << seat; }
 constexpr bool has(Seats seats, int seat) { return seats >> seat & 1; }
 
+static_assert(kMaxCoins <= INT16_MAX, "a Pile counts all coins");
+static_assert(int64_t{kMaxCoins} * kMaxValue <= INT32_MAX, "any pile's cents fit 32 bits");
+
 enum class Rule { kStandard, kPerfect, kUnlimited };
+
+int count_coins(const Pile& pile);
 
 // What no move changes.
 struct Game {
@@ -39,8 +44,10 @@ struct Game {
 };
 
 struct Move {
-  int coin;
+  int coin;  // a denomination
   Pile change;
+
+  bool operator==(const Move&) const = default;
 };
 
 struct Position {
@@ -53,7 +60,11 @@ struct Position {
   static Position from_values(const std::vector<std::vector<int32_t>>& hands,
                               const std::vector<int32_t>& table, int turn, Rule rule);
 
+  Seats all_seats() const { return only(game.seats) - 1; }
   Seats live() const;
+  bool is_over() const { return live() == only(turn); }
+  bool is_legal(const Move& move) const;
+  // The move is legal, and the game is not over.
   Position after(const Move& move) const;
   // The same game without the seats that are out, and with the mover in seat 0.
   Position compact() const;

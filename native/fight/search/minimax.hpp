@@ -1,10 +1,11 @@
 // Minimax on a yes-or-no question, which is alpha-beta with a null window: the first move that
 // wins for the mover's side cuts off the rest. The stack is on the heap, as games can be deep.
+// Moves are generated in stages, and looked up in the table before any is searched (enhanced
+// transposition cut-offs). Threads share the table, and spread out by ABDADA.
 #pragma once
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -39,13 +40,13 @@ class Minimax {
       : shared_(shared), now_(position), pacer_(budget) {
     for (int seat = 0; seat < now_.game.seats; ++seat) {
       const Pile& hand = now_.hands[seat];
-      turns_[seat] = {std::accumulate(hand.begin(), hand.end(), 0),
-                      shared.bounds.most_of_hand(hand)};
+      turns_[seat] = {count_coins(hand), shared.bounds.most_of_hand(hand)};
     }
   }
 
-  // At least two seats hold coins. Nothing if the search was stopped.
-  std::optional<Proof> run(int threshold) {
+  // The exact answer at `threshold`, or nothing if the search was stopped. All that it stores is
+  // exact either way. The game is not over.
+  COINSOLVE_HOT std::optional<Proof> run(int threshold) {
     enter(now_.turn, shared_.layout.template key_of<kWords>(now_), threshold);
     for (;;) {
       if (nodes_ - reported_ >= kNodesPerReport && !check_in()) return std::nullopt;
@@ -86,14 +87,14 @@ class Minimax {
 
   struct Frame {
     Key<kWords> key;
-    MoveGenerator moves;
+    MoveGenerator moves{0};
     Turns turns;
     uint64_t nodes_before;
     size_t begin, current, next;  // its children run from `begin` to the end of the list
-    int mover, next_mover, threshold;
-    State state;
-    Stage stage;
-    bool has_tried, has_claim;
+    int mover, next_mover = 0, threshold;
+    State state = State::kOpen;
+    Stage stage = Stage::kFullTakes;
+    bool has_tried = false, has_claim = false;
   };
 
   bool in_team(const Frame& frame) const { return has(shared_.question.team, frame.mover); }
@@ -101,13 +102,30 @@ class Minimax {
     return frame.threshold + (frame.threshold > 0) - (frame.threshold < 0);
   }
 
-  void enter(int mover, const Key<kWords>& key, int threshold) {
-    const size_t end = children_.size();
-    frames_.push_back({key, MoveGenerator(0), turns_[mover], nodes_++, end, end, end, mover, 0,
-                       threshold, State::kOpen, Stage::kFullTakes, false, false});
+  // Whether what was updated move by move is what the position gives afresh.
+  bool is_in_step(const Frame& frame) const {
+    Position position = now_;
+    position.turn = frame.mover;
+    const Pile& hand = position.hands[frame.mover];
+    return !position.is_over() && frame.key == shared_.layout.template key_of<kWords>(position) &&
+           frame.turns.fewest == count_coins(hand) &&
+           frame.turns.most == shared_.bounds.most_of_hand(hand);
   }
 
-  void leave() {
+  COINSOLVE_HOT void enter(int mover, const Key<kWords>& key, int threshold) {
+    const size_t end = children_.size();
+    frames_.push_back({.key = key,
+                       .turns = turns_[mover],
+                       .nodes_before = nodes_++,
+                       .begin = end,
+                       .current = end,
+                       .next = end,
+                       .mover = mover,
+                       .threshold = threshold});
+    COINSOLVE_ASSERT(is_in_step(frames_.back()));
+  }
+
+  COINSOLVE_HOT void leave() {
     children_.resize(frames_.back().begin);
     frames_.pop_back();
     Frame& parent = frames_.back();
@@ -118,20 +136,22 @@ class Minimax {
   }
 
   template <int kSign>
-  void shift_coins(int seat, const Move& move) {
+  COINSOLVE_HOT void shift_coins(int seat, const Move& move) {
     Pile hand = now_.hands[seat], table = now_.table;
     for (int d = 0; d < kMaxDenominations; ++d) {
       const auto gain = int16_t(kSign * (move.change[d] - (int16_t(d) == int16_t(move.coin))));
       hand[d] = int16_t(hand[d] + gain);
       table[d] = int16_t(table[d] - gain);
     }
-    now_.hands[seat] = hand, now_.table = table;
+    now_.hands[seat] = hand;
+    now_.table = table;
   }
 
   // Tries the frame's next move.
-  void step(Frame& frame) {
+  COINSOLVE_HOT void step(Frame& frame) {
     if (frame.next == children_.size()) return generate(frame);
-    const Child child = children_[frame.current = frame.next++];
+    frame.current = frame.next++;
+    const Child child = children_[frame.current];
     if (frame.has_tried || frames_.size() == 1) {
       if (const auto known = shared_.table.find(child.key, threshold_below(frame))) {
         if (*known == in_team(frame)) frame.state = State::kWon;
@@ -156,14 +176,15 @@ class Minimax {
   }
 
   // Lists the next moves that need a search, best first, or else decides the frame.
-  void generate(Frame& frame) {
+  COINSOLVE_HOT void generate(Frame& frame) {
     const StaticCutoff cutoff(turns_, now_.game.seats, frame.mover, shared_.question,
                               frame.threshold);
     if (frame.stage == Stage::kDone || cutoff.is_lost(frame.turns.most - 1)) {
       frame.state = State::kLost;
       return;
     }
-    children_.resize(frame.next = frame.begin);
+    children_.resize(frame.begin);
+    frame.next = frame.begin;
     frame.next_mover = cutoff.next_mover();
     Key<kWords> passed = frame.key;
     shared_.layout.add_turn(passed, frame.next_mover - frame.mover);
@@ -190,7 +211,7 @@ class Minimax {
   }
 
   MoveGenerator next_stage(Frame& frame) const {
-    const Seats team = shared_.question.team, all = only(now_.game.seats) - 1;
+    const Seats team = shared_.question.team, all = now_.all_seats();
     const Seats teammates = (in_team(frame) ? team : all & ~team) & ~only(frame.mover);
     const int not_to_leave =
         frame.stage == Stage::kFullTakes ? first_not_to_leave(now_, teammates) : 0;
@@ -198,8 +219,8 @@ class Minimax {
     return MoveGenerator(not_to_leave);
   }
 
-  Child make_child(const Frame& frame, const Key<kWords>& passed, const Move& move,
-                   const Ordering::Weights& weights) const {
+  COINSOLVE_HOT Child make_child(const Frame& frame, const Key<kWords>& passed, const Move& move,
+                                 const Ordering::Weights& weights) const {
     Child child{passed,
                 weights.played[move.coin],
                 {frame.turns.fewest - 1, frame.turns.most - shared_.bounds.most_of_coin(move.coin)},
@@ -217,7 +238,7 @@ class Minimax {
   }
 
   // Below the root, asks the table about every move before any is searched.
-  void sort_children(Frame& frame) {
+  COINSOLVE_HOT void sort_children(Frame& frame) {
     size_t end = frame.begin;
     for (size_t i = frame.begin; i < children_.size(); ++i) {
       if (frames_.size() > 1) {

@@ -10,6 +10,11 @@ constexpr uint64_t kLeastMemory = 1 << 16, kSmallestTable = 1 << 13;
 constexpr uint64_t kNodesWorthThreads = 1 << 15;
 constexpr int kGrowthBits = 2;
 
+constexpr size_t kMaxKeyWords = 12;
+static_assert(most_key_words(kMaxSeats, clear_bits(1)) <= kMaxKeyWords);
+static_assert(most_key_words(2, clear_bits(kMaxRange)) <= kMaxKeyWords);
+static_assert(clear_bits(kMaxRange) + 1 < 64, "the turn shares a word with the clear bits");
+
 // A table starts small and grows fourfold up to a fixed size, so a short search touches little
 // memory. Growing stops the search; it starts again from the root, and finds its work in the table.
 template <size_t kWords>
@@ -28,14 +33,17 @@ class SizedProver final : public Prover {
 
   std::optional<Proof> prove(const Position& position, int threshold,
                              uint64_t node_limit) override {
+    COINSOLVE_ASSERT(!position.is_over() && std::abs(threshold) <= question_.range);
     const uint64_t alone_until = budget_.done() + kNodesWorthThreads;
     while (budget_.done() < node_limit) {
       budget_.poll();
       if (budget_.done() >= crowded_at()) grow();
       const bool alone = budget_.threads() > 1 && budget_.done() < alone_until;
       const uint64_t stop = std::min({node_limit, crowded_at(), alone ? alone_until : node_limit});
-      if (auto proof = search(position, threshold, alone ? 1 : budget_.threads(), stop))
+      if (auto proof = search(position, threshold, alone ? 1 : budget_.threads(), stop)) {
+        COINSOLVE_ASSERT(!proof->move || position.is_legal(*proof->move));
         return proof;
+      }
     }
     return std::nullopt;
   }

@@ -15,6 +15,9 @@ struct Tactics {
   bool second_order = false;  // try moves in another order
 };
 
+// The widest range of thresholds.
+constexpr int kMaxRange = 1 << 24;
+
 struct Question {
   Seats team;
   int range = 0;  // thresholds run from -range to range

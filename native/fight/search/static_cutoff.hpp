@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "fight/search/question.hpp"
+#include "support/assert.hpp"
 
 namespace coinsolve::fight {
 
@@ -31,6 +32,7 @@ class StaticCutoff {
     if (threshold == 0) return;
     // A deadline is the same as going out just after it.
     const int plies = question.range - std::abs(threshold);
+    COINSOLVE_ASSERT(seats == 2 && plies >= 0);
     const int64_t deadline = plies / 2 * kRound + (plies % 2 ? kLastPlace : 1) + 1;
     if (in_team == (threshold > 0)) {
       own_deadline_ = deadline;
@@ -40,12 +42,14 @@ class StaticCutoff {
   }
 
   int next_mover() const { return next_mover_; }
+  // For the mover's side, from the turns of his new hand. False means only "not known".
   bool is_won(int64_t fewest) const { return lasts(friends_.fewest, fewest) > foes_.most; }
   bool is_lost(int64_t most) const { return lasts(friends_.most, most) < foes_.fewest; }
 
  private:
   // A moment is the round, then the place in it. After his move, the mover comes last.
   static constexpr int64_t kRound = 8, kLastPlace = 7;
+  static_assert(kMaxSeats <= kLastPlace && kLastPlace < kRound);
 
   int64_t lasts(int64_t friends, int64_t own_turns) const {
     return std::min(own_deadline_, std::max(friends, own_turns * kRound + kLastPlace));

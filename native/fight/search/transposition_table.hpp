@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "fight/model/key.hpp"
+#include "support/assert.hpp"
 #include "support/pages.hpp"
 #include "support/workers.hpp"
 
@@ -36,7 +37,9 @@ class TranspositionTable {
         buckets_(buckets),
         range_(range),
         bits_(bound_bits(range)),
-        key_mask_(~uint64_t{0} << clear_bits(range)) {}
+        key_mask_(~uint64_t{0} << clear_bits(range)) {
+    COINSOLVE_ASSERT(0 < buckets && buckets <= UINT32_MAX && 0 <= range);
+  }
 
   size_t slots() const { return buckets_ * kSlots; }
   void share(bool between_threads) { shared_ = between_threads; }
@@ -46,7 +49,9 @@ class TranspositionTable {
     if constexpr (kWords > 1) prefetch(bucket(key) + 8);
   }
 
-  std::optional<bool> find(const Key<kWords>& key, int threshold) const {
+  // Whether the team wins at `threshold`, if that follows from what is stored for this very key.
+  // The table may forget, and never errs.
+  COINSOLVE_HOT std::optional<bool> find(const Key<kWords>& key, int threshold) const {
     Word* const words = bucket(key);
     const Lock lock(words, shared_);
     for (size_t slot = 0; slot < kSlots; ++slot) {
@@ -60,7 +65,8 @@ class TranspositionTable {
     return std::nullopt;
   }
 
-  void store(const Key<kWords>& key, int threshold, bool wins, uint64_t nodes) {
+  COINSOLVE_HOT void store(const Key<kWords>& key, int threshold, bool wins, uint64_t nodes) {
+    COINSOLVE_ASSERT((key[0] & ~key_mask_) == 0 && -range_ <= threshold && threshold <= range_);
     const uint64_t work = std::min<uint64_t>(kWorkMask, std::bit_width(nodes));
     merge(key, wins ? range_ + threshold + 1 : 0, wins ? 0 : range_ - threshold + 1, work);
   }
@@ -83,6 +89,8 @@ class TranspositionTable {
 
  private:
   using Word = std::atomic<uint64_t>;
+  static_assert(sizeof(Word) == sizeof(uint64_t) && Word::is_always_lock_free);
+  static_assert(kLockWords + kSlots * kWords <= kBucketWords);
   static constexpr uint64_t kWorkMask = (1 << kWorkBits) - 1;
 
   class Lock {
@@ -118,8 +126,8 @@ class TranspositionTable {
   }
 
   // A full bucket gives up the entry that is cheapest to prove again.
-  void merge(const Key<kWords>& key, uint64_t successes_known, uint64_t failures_known,
-             uint64_t work) {
+  COINSOLVE_HOT void merge(const Key<kWords>& key, uint64_t successes_known,
+                           uint64_t failures_known, uint64_t work) {
     Word* const words = bucket(key);
     const Lock lock(words, shared_);
     Word* chosen = nullptr;
@@ -134,8 +142,13 @@ class TranspositionTable {
         chosen = entry;
         break;
       }
-      if ((first & kWorkMask) < least_work) least_work = first & kWorkMask, chosen = entry;
+      if ((first & kWorkMask) < least_work) {
+        least_work = first & kWorkMask;
+        chosen = entry;
+      }
     }
+    // No threshold is known both to succeed and to fail.
+    COINSOLVE_ASSERT(successes_known + failures_known <= uint64_t(2 * range_ + 1));
     const uint64_t known = (failures_known << bits_ | successes_known) << kWorkBits | work;
     chosen[0].store(key[0] | known, std::memory_order_relaxed);
     for (size_t w = 1; w < kWords; ++w) chosen[w].store(key[w], std::memory_order_relaxed);

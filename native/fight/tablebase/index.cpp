@@ -3,6 +3,7 @@
 namespace coinsolve::fight {
 
 TablebaseIndex::TablebaseIndex(const Position& root) : game_(root.game) {
+  COINSOLVE_ASSERT(game_.seats == 2);
   const Pile first = game_.most_held(root.hands[0]), second = game_.most_held(root.hands[1]);
   size_t stride = 1;
   for (int d = 0; d < game_.denominations; ++d) {

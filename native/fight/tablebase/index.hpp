@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "fight/model/moves.hpp"
+#include "support/assert.hpp"
 
 namespace coinsolve::fight {
 
@@ -48,13 +49,15 @@ class TablebaseIndex {
     return entry;
   }
   size_t entry(const Pile& mover, const Pile& other) const {
+    COINSOLVE_ASSERT(holds(mover, other));
     return slice(mover, other) + row(mover[0]) + other[0];
   }
 
   // Calls `use(slice, pennies)` for the moves that spend a larger coin: the slice that the move
   // leads to, and how many pennies still fit into its change.
   template <class Use>
-  void for_larger_moves(const Pile& mover, const Pile& other, Pacer& pacer, const Use& use) const {
+  COINSOLVE_HOT void for_larger_moves(const Pile& mover, const Pile& other, Pacer& pacer,
+                                      const Use& use) const {
     Pile table{};
     for (int d = 1; d < game_.denominations; ++d) {
       table[d] = int16_t(shared_[d] - mover[d] - other[d]);
@@ -72,6 +75,13 @@ class TablebaseIndex {
   }
 
  private:
+  bool holds(const Pile& mover, const Pile& other) const {
+    for (int d = 0; d < game_.denominations; ++d) {
+      if (std::max(mover[d], other[d]) > most_[d] || mover[d] + other[d] > shared_[d]) return false;
+    }
+    return true;
+  }
+
   Game game_;
   Pile most_{}, shared_{};  // that one hand can hold, and that both can
   std::array<std::vector<size_t>, kMaxDenominations> rows_;

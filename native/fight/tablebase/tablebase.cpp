@@ -21,6 +21,10 @@ double Tablebase::cost(const TablebaseIndex& index) {
   return moves * (index.entries() + 30 * slices) + 2 * index.larger_sets() * index.larger_sets();
 }
 
+bool Tablebase::suits_threads(const TablebaseIndex& index) {
+  return cost(index) / (2 * index.larger_sets()) >= kDiagonalCostWorthThreads;
+}
+
 // A move lowers the sum of the larger sets' numbers, or spends a penny. So the pairs of sets with
 // one sum, a diagonal, need only themselves and earlier diagonals.
 Tablebase::Tablebase(const TablebaseIndex& index, Budget& budget) : index_(index) {
@@ -29,8 +33,7 @@ Tablebase::Tablebase(const TablebaseIndex& index, Budget& budget) : index_(index
   const auto count = size_t(index.larger_sets());
   for (size_t number = 0; number < count; ++number)
     larger_sets_.push_back(index.larger_set(number));
-  const bool wide = cost(index) / (2 * index.larger_sets()) >= kDiagonalCostWorthThreads;
-  const int threads = wide ? budget.threads() : 1;
+  const int threads = suits_threads(index) ? budget.threads() : 1;
 
   budget.begin_stage("positions", uint64_t(index.entries()));
   for (size_t sum = 0; sum + 1 < 2 * count; ++sum) {
@@ -67,7 +70,8 @@ void Tablebase::spend_larger(const Pile& mover, const Pile& other, Score* replie
       for (int own = 0; own <= last; ++own) {
         lowest[own] = std::min(lowest[own], after[std::min(last, own + pennies)]);
       }
-      lowest += last + 1, after += last + 1;
+      lowest += last + 1;
+      after += last + 1;
     }
   });
 }
@@ -90,9 +94,16 @@ void Tablebase::solve_pair(const Pile& first, const Pile& second, Score* scratch
           one_ply_before(std::min(first_replies[ba], a ? second_moves[ba - 1] : kWon));
       Score for_second =
           one_ply_before(std::min(second_replies[ab], b ? first_moves[ab - 1] : kWon));
-      if (first_is_bare && a == 0) for_first = -kWon, for_second = kWon;
-      if (second_is_bare && b == 0) for_first = kWon, for_second = -kWon;
-      first_moves[ab] = for_first, second_moves[ba] = for_second;
+      if (first_is_bare && a == 0) {
+        for_first = -kWon;
+        for_second = kWon;
+      }
+      if (second_is_bare && b == 0) {
+        for_first = kWon;
+        for_second = -kWon;
+      }
+      first_moves[ab] = for_first;
+      second_moves[ba] = for_second;
       sound &= for_first != 0 && for_second != 0;
     }
   }

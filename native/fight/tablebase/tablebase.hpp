@@ -18,13 +18,18 @@ class Tablebase {
   // An estimate in nanoseconds, made from counts alone.
   static double cost(const TablebaseIndex& index);
 
+  // Whether building it is wide enough to share between threads.
+  static bool suits_threads(const TablebaseIndex& index);
+
   // The caller has checked that it fits.
   Tablebase(const TablebaseIndex& index, Budget& budget);
 
   // False if some game is too long for a Score. No value may be used then.
   bool is_sound() const { return sound_; }
   const std::vector<Pile>& larger_sets() const { return larger_sets_; }
+  // Exact for every position that can follow the index's root.
   Value value(size_t entry) const {
+    COINSOLVE_ASSERT(is_sound() && double(entry) < index_.entries());
     const int score = scores_.as<Score>()[entry];
     return {score > 0, kWon - (score > 0 ? score : -score)};
   }
@@ -34,8 +39,10 @@ class Tablebase {
   using Score = int16_t;
   static constexpr Score kWon = INT16_MAX;
 
-  void solve_pair(const Pile& first, const Pile& second, Score* scratch, Pacer& pacer);
-  void spend_larger(const Pile& mover, const Pile& other, Score* replies, Pacer& pacer) const;
+  COINSOLVE_HOT void solve_pair(const Pile& first, const Pile& second, Score* scratch,
+                                Pacer& pacer);
+  COINSOLVE_HOT void spend_larger(const Pile& mover, const Pile& other, Score* replies,
+                                  Pacer& pacer) const;
 
   const TablebaseIndex& index_;
   std::vector<Pile> larger_sets_;
