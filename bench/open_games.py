@@ -6,11 +6,12 @@ The second order, with another table size, confirms a result by a different proo
 import argparse
 
 from bench.memory import peak_bytes
-from coinsolve import SearchLimitError
+from coinsolve import SearchLimitError, _core
 from coinsolve._engine import Call
 from coinsolve._machine import parse_size
 from coinsolve.fight import Position
-from coinsolve.fight._solve import mask_of, pack
+from coinsolve.fight._position import pack
+from coinsolve.fight._solve import mask_of
 
 
 def main() -> None:
@@ -23,13 +24,13 @@ def main() -> None:
     parser.add_argument("--threads", type=int)
     flags = parser.parse_args()
     position = pack(Position.start(flags.players))
+    tactics = _core.testing.fight.Tactics()
+    tactics.second_order = flags.second_order
     for team in flags.teams:
         mask = mask_of(tuple({int(seat) for seat in team.split(",")}))
         call = Call(flags.timeout, parse_size(flags.memory, "--memory"), flags.threads)
         try:
-            (winners, _, _), nodes = position.solve(
-                mask, True, call.limits(), True, flags.second_order
-            )
+            winners, _, _, nodes = _core.testing.fight.solve(position, mask, tactics, call.limits())
             verdict = f"{'wins' if winners == mask else 'loses'}, {nodes:,} nodes"
         except SearchLimitError:
             verdict = "not proved"

@@ -3,6 +3,7 @@
 
 #include "bindings/host.hpp"
 #include "fight/coalitions.hpp"
+#include "fight/model/moves.hpp"
 #include "fight/tablebase/tabulation.hpp"
 #include "support/errors.hpp"
 
@@ -24,28 +25,64 @@ Position make_position(const std::vector<Values>& hands, const Values& table, in
   return Position::from_values(hands, table, turn, rule_named(rule));
 }
 
-py::tuple unpack(const Verdict& verdict, const Game& game) {
-  py::object move = py::none();
-  if (verdict.move) {
-    move = py::make_tuple(game.values[verdict.move->coin], game.values_of(verdict.move->change));
+// The coin's value, and the change, largest first. Like coins share one Python object.
+py::tuple unpack(const Move& move, const Game& game) {
+  py::tuple change(count_coins(move.change));
+  size_t place = 0;
+  for (int d = move.coin; d-- > 0;) {
+    const py::int_ value(game.values[d]);
+    for (int i = 0; i < move.change[d]; ++i) change[place++] = value;
   }
+  return py::make_tuple(game.values[move.coin], change);
+}
+
+py::tuple unpack(const Verdict& verdict, const Game& game) {
+  const py::object move = verdict.move ? py::object(unpack(*verdict.move, game)) : py::none();
   return py::make_tuple(verdict.winners, verdict.plies, move);
 }
 
-py::tuple solve_one(const Position& self, Seats team, bool winner_only, const Call& call,
-                    bool sweep, bool second_order) {
-  const auto found = run(call, [&](Budget& budget) {
-    return solve(self, team, winner_only, {sweep, second_order}, budget);
-  });
+// A long answer stays packed until Python asks for each item, so that Python can heed the timeout.
+template <class Item>
+struct Packed {
+  Game game;
+  std::vector<Item> items;
+
+  static void bind(py::module_& module, const char* name) {
+    py::class_<Packed>(module, name, py::module_local())
+        .def("__len__", [](const Packed& self) { return self.items.size(); })
+        .def("__getitem__",
+             [](const Packed& self, size_t i) { return unpack(self.items.at(i), self.game); });
+  }
+};
+
+// Python's form of a move is far larger than the engine's, and counts toward the limit too.
+void require_room_to_unpack(const std::vector<Move>& moves, const Budget& budget) {
+  constexpr double kBytesAMove = 512;
+  double bytes = 0;
+  for (const Move& move : moves) bytes += kBytesAMove + sizeof(void*) * count_coins(move.change);
+  budget.require_memory(bytes, "the list of moves");
+}
+
+Packed<Move> list_moves(const Position& self) {
+  Budget unlimited{Limits{}};
+  Pacer pacer(unlimited);
+  return {self.game, legal_moves(self, pacer)};
+}
+
+py::tuple solve_one(const Position& self, Seats team, bool winner_only, const Call& call) {
+  const auto found =
+      run(call, [&](Budget& budget) { return solve(self, team, winner_only, {}, budget); });
   return py::make_tuple(unpack(found.answer, self.game), found.nodes);
 }
 
-py::tuple solve_each_move(const Position& self, Seats team, size_t most_moves, const Call& call) {
-  const auto found =
-      run(call, [&](Budget& budget) { return analyze(self, team, most_moves, budget); });
-  py::list verdicts;
-  for (const Verdict& verdict : found.answer) verdicts.append(unpack(verdict, self.game));
-  return py::make_tuple(verdicts, found.nodes);
+py::tuple solve_each_move(const Position& self, Seats team, const Call& call) {
+  auto found = run(call, [&](Budget& budget) {
+    Pacer pacer(budget);
+    const std::vector<Move> moves = legal_moves(self, pacer);
+    require_room_to_unpack(moves, budget);
+    return analyze(self, team, moves, {}, budget);
+  });
+  return py::make_tuple(Packed<Verdict>{self.game, std::move(found.answer)}, found.nodes);
 }
 
 py::tuple solve_each_split(const Position& self, const Call& call) {
@@ -74,10 +111,12 @@ py::tuple solve_each_position(const Position& self, const Call& call) {
 }  // namespace
 
 void bind_fight(py::module_& module) {
+  Packed<Move>::bind(module, "Moves");
+  Packed<Verdict>::bind(module, "Verdicts");
   py::class_<Position>(module, "Position", py::module_local())
       .def(py::init(&make_position))
-      .def("solve", &solve_one, py::arg("team"), py::arg("winner_only"), py::arg("limits"),
-           py::arg("sweep") = true, py::arg("second_order") = false)
+      .def("legal_moves", &list_moves)
+      .def("solve", &solve_one)
       .def("analyze", &solve_each_move)
       .def("coalitions", &solve_each_split)
       .def("tabulate", &solve_each_position);

@@ -1,13 +1,59 @@
 // Hooks for the tests of FIGHT. Nothing else calls them.
+#include <pybind11/stl.h>
+
 #include "bindings/host.hpp"
+#include "fight/model/moves.hpp"
+#include "fight/search/prover.hpp"
 #include "fight/solver.hpp"
 
 namespace coinsolve::bindings {
+namespace {
+
+using fight::Position, fight::Seats, fight::Tactics;
+
+uint64_t count_lines(const Position& position, int plies, const Call& call) {
+  return run(call, [&](Budget& budget) {
+    Pacer pacer(budget);
+    return perft(position, plies, pacer);
+  });
+}
+
+// The winners, the plies, the move's place among the legal ones, and the nodes.
+auto solve_with(const Position& position, Seats team, Tactics tactics, const Call& call) {
+  return run(call, [&](Budget& budget) {
+    const auto [verdict, nodes] = solve(position, team, false, tactics, budget);
+    std::optional<size_t> place;
+    if (verdict.move) {
+      Pacer pacer(budget);
+      const auto moves = legal_moves(position, pacer);
+      place = std::find(moves.begin(), moves.end(), *verdict.move) - moves.begin();
+    }
+    return std::tuple(verdict.winners, verdict.plies, place, nodes);
+  });
+}
+
+// Asks about `position` with the keys of `root`, which may be far too large to solve. Gives the
+// answer, and the words that the prover keeps for a key.
+auto prove_within(const Position& root, const Position& position, Seats team, const Call& call) {
+  return run(call, [&](Budget& budget) {
+    const auto prover = fight::Prover::make(root, {team, 0, {}}, budget);
+    return std::pair(prover->prove(position)->team_wins, prover->key_words());
+  });
+}
+
+}  // namespace
 
 void bind_testing_fight(py::module_& module) {
-  module.def("perft", [](const fight::Position& position, int plies, const Call& call) {
-    return run(call, [&](Budget& budget) { return perft(position, plies, budget); });
-  });
+  py::class_<Tactics>(module, "Tactics", py::module_local())
+      .def(py::init())
+      .def_readwrite("tablebase", &Tactics::tablebase)
+      .def_readwrite("dominance", &Tactics::dominance)
+      .def_readwrite("static_cutoffs", &Tactics::static_cutoffs)
+      .def_readwrite("transpositions", &Tactics::transpositions)
+      .def_readwrite("second_order", &Tactics::second_order);
+  module.def("perft", &count_lines);
+  module.def("solve", &solve_with);
+  module.def("prove_within", &prove_within);
 }
 
 }  // namespace coinsolve::bindings

@@ -1,5 +1,6 @@
 #include "fight/solver.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "fight/duel.hpp"
@@ -39,6 +40,18 @@ Seats winners(bool candidate_wins, Seats candidate, Seats team, const Position& 
   return candidate_wins ? candidate : team ? position.all_seats() & ~team : 0;
 }
 
+// Quick wins, then slow ones, then open games, then slow losses and quick ones.
+std::vector<Verdict> best_first(std::vector<Verdict> verdicts, int mover) {
+  const auto rank = [&](const Verdict& verdict) {
+    const int plies = verdict.plies.value_or(0);
+    if (has(verdict.winners, mover)) return std::pair(0, plies);
+    return std::pair(verdict.winners ? 2 : 1, -plies);
+  };
+  std::stable_sort(verdicts.begin(), verdicts.end(),
+                   [&](const Verdict& a, const Verdict& b) { return rank(a) < rank(b); });
+  return verdicts;
+}
+
 }  // namespace
 
 Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
@@ -67,56 +80,39 @@ Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, T
   return {verdict, budget.done()};
 }
 
-Counted<std::vector<Verdict>> analyze(const Position& position, Seats team, size_t most_moves,
+Counted<std::vector<Verdict>> analyze(const Position& position, Seats team,
+                                      const std::vector<Move>& moves, Tactics tactics,
                                       Budget& budget) {
   check_team(position, team);
+  if (position.is_over()) return {{}, 0};
   std::vector<Verdict> verdicts;
-  if (position.is_over()) return {verdicts, 0};
+  for (const Move& move : moves) verdicts.push_back({0, std::nullopt, move});
   Pacer pacer(budget);
-  for_moves(position, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {
-    verdicts.push_back({0, std::nullopt, move});
-    return verdicts.size() <= most_moves;
-  });
-  if (verdicts.size() > most_moves) {
-    throw InputError("this turn has more moves than the " + std::to_string(most_moves) +
-                     " that can be listed");
-  }
 
   if (const auto sides = duel_sides(position, team)) {
     const Position pair = position.compact();
-    Duel duel(pair, true, {}, budget);
+    Duel duel(pair, true, tactics, budget);
     for (Verdict& verdict : verdicts) {
       pacer.tick(16);
       const Duel::Result result = duel.result(pair.after(*verdict.move));
       verdict.winners = (*sides)[result.winner];
       verdict.plies = *result.plies + 1;
     }
-    return {verdicts, duel.nodes()};
+    return {best_first(std::move(verdicts), position.turn), duel.nodes()};
   }
 
   budget.begin_stage("search", 0);
   for (const Seats candidate : candidates(position, team)) {
-    const auto prover = Prover::make(position, {candidate, 0, {}}, budget);
+    const auto prover = Prover::make(position, {candidate, 0, tactics}, budget);
     for (Verdict& verdict : verdicts) {
       if (verdict.winners) continue;
+      pacer.tick(16);
       const Position next = position.after(*verdict.move);
       const bool wins = next.is_over() ? has(candidate, next.turn) : prover->prove(next)->team_wins;
       verdict.winners = winners(wins, candidate, team, position);
     }
   }
-  return {verdicts, budget.done()};
-}
-
-uint64_t perft(const Position& position, int plies, Budget& budget) {
-  if (plies == 0) return 1;
-  if (position.is_over()) return 0;
-  uint64_t lines = 0;
-  Pacer pacer(budget);
-  for_moves(position, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {
-    lines += perft(position.after(move), plies - 1, budget);
-    return true;
-  });
-  return lines;
+  return {best_first(std::move(verdicts), position.turn), budget.done()};
 }
 
 }  // namespace coinsolve::fight

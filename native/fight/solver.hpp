@@ -25,11 +25,9 @@ struct Counted {
 Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
                        Budget& budget);
 
-// A verdict for each legal move, in no special order. Throws InputError past `most_moves`.
-Counted<std::vector<Verdict>> analyze(const Position& position, Seats team, size_t most_moves,
+// The verdict after each of `moves`, best first for the mover. Equals keep their order.
+Counted<std::vector<Verdict>> analyze(const Position& position, Seats team,
+                                      const std::vector<Move>& moves, Tactics tactics,
                                       Budget& budget);
-
-// The sequences of `plies` legal moves: a check on move generation.
-uint64_t perft(const Position& position, int plies, Budget& budget);
 
 }  // namespace coinsolve::fight

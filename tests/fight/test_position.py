@@ -1,11 +1,13 @@
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coinsolve import IllegalMoveError, InputError, _core, fight
+from coinsolve import IllegalMoveError, InputError, _core, fight, reference
 from coinsolve._engine import Call
 from coinsolve.fight import Move, Position
-from coinsolve.fight._solve import pack
+from coinsolve.fight._position import pack
 from tests.cases import positions
 
 
@@ -31,8 +33,13 @@ def test_the_move_tree(players, counts):
     assert [perft(start, plies) for plies in range(1, 5)] == counts[:4]
 
 
-@given(positions(st.integers(2, 6), 6))
-def test_the_engine_and_python_generate_the_same_moves(position):
+@given(positions(st.integers(2, 6), 6).filter(lambda position: position.winner is None))
+def test_moves_are_those_of_the_reference_in_the_stated_order(position):
+    options = reference.fight._options(
+        (position.hands, position.table, position.turn), position.rule
+    )
+    plays = sorted(options, key=lambda play: (play[0], -sum(play[1]), [-coin for coin in play[1]]))
+    assert position.legal_moves() == tuple(Move(*play) for play in plays)
     assert _core.testing.fight.perft(pack(position), 2, Call().limits()) == perft(position, 2)
     for value in (position, *position.legal_moves()):
         assert eval(repr(value)) == value
@@ -89,3 +96,14 @@ def test_illegal_moves_name_their_cause(rule, move, cause):
 def test_bad_input_names_its_cause(make, cause):
     with pytest.raises(InputError, match=cause):
         make()
+
+
+def test_too_many_moves_are_refused_before_any_is_built():
+    position = Position([[1_000_000], [999_999]], list(range(1, 11)) * 190)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="more moves than the 200,000"):
+            position.legal_moves()
+        assert tracemalloc.get_traced_memory()[1] < 1 << 20
+    finally:
+        tracemalloc.stop()

@@ -1,5 +1,3 @@
-import itertools
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,19 +6,8 @@ from hypothesis import strategies as st
 from coinsolve import InputError, SearchLimitError, fight, reference
 from coinsolve._engine import Call
 from coinsolve.fight import Move, Outcome, Position
-from coinsolve.fight._solve import _outcome, mask_of, pack
 from tests.cases import position_of, positions, read_json_lines
-
-
-def search(position, team=None, second_order=False, **limits):
-    """As `solve`, but by alpha-beta alone."""
-    packed, limits = pack(position), Call(**limits).limits()
-    return _outcome(*packed.solve(mask_of(team), False, limits, False, second_order), 0)
-
-
-def teams_of(position):
-    seats = range(len(position.hands))
-    return [team for size in seats[1:] for team in itertools.combinations(seats, size)]
+from tests.fight.hooks import search, teams_of
 
 
 @pytest.mark.parametrize("solver", [fight.solve, search])
@@ -59,7 +46,7 @@ def test_independent_teams():
         position, team = position_of(case), tuple(case["team"])
         outcome = fight.solve(position, team=team)
         assert (outcome.winners == team) == case["team_wins"], case
-        assert search(position, team, second_order=True).winners == outcome.winners
+        assert search(position, team, {"second_order": True}).winners == outcome.winners
 
 
 @pytest.mark.parametrize("players", [3, 4, 5, 6])
@@ -201,3 +188,13 @@ def test_limits_are_reported():
         fight.solve(Position.start(), memory=1000)
     with pytest.raises(SearchLimitError, match="needs"):
         fight.tabulate(Position.start(2, "8x1,6x5,4x10,2x25"), memory=1 << 20)
+
+
+def test_limits_hold_while_python_lists_the_moves(monkeypatch):
+    with pytest.raises(SearchLimitError, match="the list of moves needs"):
+        fight.analyze(Position([[1000], [1]], [1, 2] * 300), memory=16 << 20)
+    # The clock runs out once the engine has begun.
+    clock = iter([60, 0])
+    monkeypatch.setattr(Call, "seconds_left", lambda _: next(clock))
+    with pytest.raises(SearchLimitError, match="before the answer was listed"):
+        fight.analyze(Position.start(), timeout=60)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 #include "fight/model/position.hpp"
 #include "support/budget.hpp"
@@ -102,5 +103,14 @@ void for_moves(const Position& position, int not_to_leave, Pacer& pacer, const U
     if (!use(moves.move())) return;
   }
 }
+
+constexpr size_t kMaxListedMoves = 200'000;
+
+// Smallest coin first, then the most change, then the larger coins taken. None if the game is
+// over. Throws InputError past kMaxListedMoves.
+std::vector<Move> legal_moves(const Position& position, Pacer& pacer);
+
+// The sequences of `plies` legal moves: a check on move generation.
+uint64_t perft(const Position& position, int plies, Pacer& pacer);
 
 }  // namespace coinsolve::fight

@@ -26,6 +26,13 @@ class TurnBounds {
     }
   }
 
+  // Bounds that say only whether a hand is empty.
+  static TurnBounds loosest(const Game& game) {
+    TurnBounds bounds(game);
+    bounds.turns_.fill(kForever);
+    return bounds;
+  }
+
   int64_t most_of_coin(int coin) const { return turns_[coin]; }
   int64_t most_of_hand(const Pile& hand) const {
     int64_t turns = 0;

@@ -56,7 +56,9 @@ class Minimax {
         continue;
       }
       const bool team_wins = (frame.state == State::kWon) == in_team(frame);
-      shared_.table.store(frame.key, frame.threshold, team_wins, nodes_ - frame.nodes_before);
+      if (shared_.question.tactics.transpositions) {
+        shared_.table.store(frame.key, frame.threshold, team_wins, nodes_ - frame.nodes_before);
+      }
       if (frames_.size() == 1) {
         shared_.should_continue(nodes_ - reported_);
         if (frame.state == State::kLost) return Proof{team_wins, std::nullopt};
@@ -213,8 +215,11 @@ class Minimax {
   MoveGenerator next_stage(Frame& frame) const {
     const Seats team = shared_.question.team, all = now_.all_seats();
     const Seats teammates = (in_team(frame) ? team : all & ~team) & ~only(frame.mover);
-    const int not_to_leave =
-        frame.stage == Stage::kFullTakes ? first_not_to_leave(now_, teammates) : 0;
+    int not_to_leave = 0;
+    if (frame.stage == Stage::kFullTakes) {
+      not_to_leave = shared_.question.tactics.dominance ? first_not_to_leave(now_, teammates)
+                                                        : MoveGenerator::kEveryMove;
+    }
     frame.stage = not_to_leave > 0 ? Stage::kOtherTakes : Stage::kDone;
     return MoveGenerator(not_to_leave);
   }

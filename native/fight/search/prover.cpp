@@ -23,7 +23,8 @@ class SizedProver final : public Prover {
   SizedProver(const Position& root, const Question& question, Budget& budget)
       : question_(question),
         layout_(root, clear_bits(question.range)),
-        bounds_(root.game),
+        bounds_(question.tactics.static_cutoffs ? TurnBounds(root.game)
+                                                : TurnBounds::loosest(root.game)),
         ordering_(root, question),
         budget_(budget),
         stack_bytes_(std::clamp<uint64_t>(budget.memory() / 8, 1 << 20, 1 << 28)),
@@ -47,6 +48,8 @@ class SizedProver final : public Prover {
     }
     return std::nullopt;
   }
+
+  size_t key_words() const override { return kWords; }
 
  private:
   using Table = TranspositionTable<kWords>;

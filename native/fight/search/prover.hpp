@@ -26,6 +26,8 @@ class Prover {
   // At least two seats hold coins. Nothing once the budget's progress has reached `node_limit`.
   virtual std::optional<Proof> prove(const Position& position, int threshold = 0,
                                      uint64_t node_limit = kNoNodeLimit) = 0;
+
+  virtual size_t key_words() const = 0;
 };
 
 }  // namespace coinsolve::fight

@@ -11,8 +11,11 @@ namespace coinsolve::fight {
 
 // Choices that change the work and never who wins. Other than the defaults, they serve as checks.
 struct Tactics {
-  bool tablebase = true;      // two players may use a Tablebase
-  bool second_order = false;  // try moves in another order
+  bool tablebase = true;       // two players may use a Tablebase
+  bool dominance = true;       // skip the takes that `first_not_to_leave` rules out
+  bool static_cutoffs = true;  // end a line once the TurnBounds decide it
+  bool transpositions = true;  // remember what is proved
+  bool second_order = false;   // try moves in another order
 };
 
 // The widest range of thresholds.

@@ -6,24 +6,18 @@ from numpy.typing import NDArray
 
 from coinsolve._core import Limits
 
-# The winners as bits, the plies, and a coin with its change.
-Verdict: TypeAlias = tuple[int, int | None, tuple[int, list[int]] | None]
+# A coin's value and its change, largest first.
+Play: TypeAlias = tuple[int, tuple[int, ...]]
+# The winners as bits, the plies, and a move.
+Verdict: TypeAlias = tuple[int, int | None, Play | None]
 
 class Position:
     def __init__(
         self, hands: Sequence[Sequence[int]], table: Sequence[int], turn: int, rule: str, /
     ) -> None: ...
-    def solve(
-        self,
-        team: int,
-        winner_only: bool,
-        limits: Limits,
-        sweep: bool = True,
-        second_order: bool = False,
-    ) -> tuple[Verdict, int]: ...
-    def analyze(
-        self, team: int, most_moves: int, limits: Limits, /
-    ) -> tuple[list[Verdict], int]: ...
+    def legal_moves(self) -> Sequence[Play]: ...
+    def solve(self, team: int, winner_only: bool, limits: Limits, /) -> tuple[Verdict, int]: ...
+    def analyze(self, team: int, limits: Limits, /) -> tuple[Sequence[Verdict], int]: ...
     def coalitions(self, limits: Limits, /) -> tuple[list[bool | None], int]: ...
     def tabulate(
         self, limits: Limits, /

@@ -2,8 +2,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from coinsolve._checks import at_most, in_order, one_of, show, whole_number
 from coinsolve._coins import MAX_COINS, TOO_MANY_COINS, Coins, as_coins, describe_coins
@@ -11,12 +12,14 @@ from coinsolve._errors import IllegalMoveError, InputError
 from coinsolve._imports import late_import
 from coinsolve._naming import public_in
 
+if TYPE_CHECKING:
+    from coinsolve import _core
+
 USUAL_COINS = "4x1,3x5,2x10,1x25"
 RULES = ("standard", "perfect", "unlimited")
 MAX_PLAYERS = 6
 MAX_DENOMINATIONS = 12
 MAX_VALUE = 1_000_000
-MAX_LISTED_MOVES = 200_000
 
 Seats = tuple[int, ...]
 
@@ -86,11 +89,7 @@ class Position:
 
     def legal_moves(self) -> tuple[Move, ...]:
         """Smallest coin first, then the most change, then the larger coins taken."""
-        if self.winner is not None:
-            return ()
-        complaint = f"this turn has more moves than the {MAX_LISTED_MOVES:,} that can be listed"
-        found = at_most(self._plays(), MAX_LISTED_MOVES, complaint)
-        return tuple(sorted((Move(*play) for play in found), key=tie_break))
+        return tuple(map(unpack_move, pack(self).legal_moves()))
 
     def play(self, move: Move) -> Position:
         if not isinstance(move, Move):
@@ -112,12 +111,6 @@ class Position:
     def _room(self, coin: int) -> float:
         return {"standard": coin - 1, "perfect": coin, "unlimited": math.inf}[self.rule]
 
-    def _plays(self) -> Iterator[tuple[int, tuple[int, ...]]]:
-        for coin in set(self.hands[self.turn]):
-            smaller = [pile for pile in Counter(self.table).items() if pile[0] < coin]
-            for change in _takes(smaller, self._room(coin)):
-                yield coin, change
-
     def _fault(self, move: Move) -> str | None:
         if self.winner is not None:
             return f"the game is over: seat {self.winner} has won"
@@ -135,8 +128,19 @@ class Position:
         return None
 
 
-def tie_break(move: Move) -> tuple[int, int, list[int]]:
-    return move.coin, -sum(move.change), [-value for value in move.change]
+def pack(position: Position) -> _core.fight.Position:
+    from coinsolve import _core
+
+    check_position(position)
+    return _core.fight.Position(position.hands, position.table, position.turn, position.rule)
+
+
+def unpack_move(play: _core.fight.Play) -> Move:
+    """The engine's moves need none of the constructor's checks, which take a step for each coin."""
+    move = object.__new__(Move)
+    object.__setattr__(move, "coin", play[0])
+    object.__setattr__(move, "change", play[1])
+    return move
 
 
 def check_position(position: object) -> None:
@@ -154,18 +158,6 @@ def as_team(team: Iterable[int] | None, position: Position) -> Seats | None:
     if not 0 < len(chosen) < seats:
         raise InputError("a team needs at least one seat, and must leave at least one opponent")
     return tuple(sorted(chosen))
-
-
-def _takes(piles: list[tuple[int, int]], room: float) -> Iterator[tuple[int, ...]]:
-    if not piles:
-        yield ()
-        return
-    value, count = piles[-1]
-    for taken in range(count + 1):
-        if taken * value > room:
-            break
-        for rest in _takes(piles[:-1], room - taken * value):
-            yield (value,) * taken + rest
 
 
 def _check_coins(hands: tuple[tuple[int, ...], ...], table: tuple[int, ...]) -> None:

@@ -1,26 +1,26 @@
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from coinsolve._engine import Call, ProgressOption
-from coinsolve._errors import InputError
+from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import load_numpy
 from coinsolve.fight._position import (
-    MAX_LISTED_MOVES,
     MAX_PLAYERS,
-    Move,
     Position,
     Seats,
     as_team,
-    check_position,
-    tie_break,
+    pack,
+    unpack_move,
 )
 from coinsolve.fight._results import Coalitions, Outcome, Tabulation
 
 if TYPE_CHECKING:
     from coinsolve import _core
+
+_Item = TypeVar("_Item")
 
 
 def solve(
@@ -56,12 +56,9 @@ def analyze(
 ) -> list[Outcome]:
     """The outcome after each legal move, best first for the mover. `plies` includes the move."""
     with Call(timeout, memory, threads, progress) as call:
-        verdicts, nodes = pack(position).analyze(
-            mask_of(as_team(team, position)), MAX_LISTED_MOVES, call.limits()
-        )
+        verdicts, nodes = pack(position).analyze(mask_of(as_team(team, position)), call.limits())
         seconds = call.seconds()
-        outcomes = [_outcome(verdict, nodes, seconds) for verdict in verdicts]
-        return sorted(outcomes, key=lambda outcome: _rank(outcome, position.turn))
+        return [_outcome(verdict, nodes, seconds) for verdict in _in_time(verdicts, call)]
 
 
 def coalitions(
@@ -103,13 +100,6 @@ def tabulate(
         return Tabulation(*packed.tabulate(call.limits()), call.seconds())
 
 
-def pack(position: Position) -> _core.fight.Position:
-    from coinsolve import _core
-
-    check_position(position)
-    return _core.fight.Position(position.hands, position.table, position.turn, position.rule)
-
-
 def mask_of(team: Seats | None) -> int:
     return sum(1 << seat for seat in team or ())
 
@@ -117,12 +107,11 @@ def mask_of(team: Seats | None) -> int:
 def _outcome(verdict: _core.fight.Verdict, nodes: int, seconds: float) -> Outcome:
     mask, plies, move = verdict
     winners = tuple(seat for seat in range(MAX_PLAYERS) if mask >> seat & 1)
-    return Outcome(winners, plies, Move(*move) if move else None, nodes, seconds)
+    return Outcome(winners, plies, unpack_move(move) if move else None, nodes, seconds)
 
 
-def _rank(outcome: Outcome, mover: int) -> tuple[object, ...]:
-    assert outcome.move is not None
-    plies = outcome.plies or 0
-    if mover in outcome.winners:
-        return 0, plies, tie_break(outcome.move)
-    return 2 if outcome.winners else 1, -plies, tie_break(outcome.move)
+def _in_time(items: Iterable[_Item], call: Call) -> Iterator[_Item]:
+    for item in items:
+        if not call.seconds_left():
+            raise SearchLimitError("the timeout passed before the answer was listed")
+        yield item
