@@ -149,23 +149,11 @@ def test_threads_and_small_tables_give_the_same_answers(position, team):
 
 
 @pytest.mark.threaded
-def test_threads_share_a_sweep():
-    position = Position.start(2, "20x1,6x5,4x10,2x25")
-    assert fight.solve(position, threads=3) == fight.solve(position, threads=1)
-
-
-def test_keys_are_exact_at_the_limits():
-    values = [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 10_000, 1_000_000]
-    # Only the smallest coins matter, but the large ones on the table widen every key.
-    small = Position([[1, 2, 3], [1, 1, 5], [2, 3], [1, 8], [3, 3], [1, 2]], [1, 1, 2])
-    wide = Position(small.hands, [*small.table, *values[5:] * 200])
-    rich = Position([values * 5, *small.hands[1:]], values * 150, turn=1)
-    for team in [(0, 3), (1, 2, 4)]:
-        assert fight.solve(wide, team=team) == fight.solve(small, team=team)
-        assert 0 in fight.solve(rich, team=team).winners
-    richest = Position([values * 20, *[values] * 5], values * 100, rule="standard", turn=0)
-    with pytest.raises(SearchLimitError, match="timeout"):
-        fight.solve(richest, team=(0, 1, 2), timeout=0.1)
+def test_threads_build_the_same_tablebase():
+    position, reports = Position.start(2, "20x1,6x5,4x10,2x25"), []
+    outcome = fight.solve(position, threads=3, progress=reports.append)
+    assert (reports[-1].stage, reports[-1].done) == ("positions", reports[-1].total)
+    assert outcome == fight.solve(position, threads=1)
 
 
 def test_a_deep_game_needs_no_deep_stack():

@@ -1,0 +1,56 @@
+"""The parts of the search, each against the reference or against the search without it."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coinsolve import reference
+from coinsolve.fight import Position
+from tests.cases import position_of, positions, read_json_lines
+from tests.fight.hooks import prove_within, search, teams_of
+
+CUTS = ["dominance", "static_cutoffs", "transpositions"]
+
+
+@pytest.mark.parametrize("off", [*([cut] for cut in CUTS), CUTS], ids="+".join)
+@settings(max_examples=40)
+@given(positions(st.just(2), 4) | positions(st.integers(3, 4), 2), st.data())
+def test_answers_stand_without_each_cut(off, position, data):
+    team = data.draw(st.sampled_from([None, *teams_of(position)]))
+    outcome = search(position, team, dict.fromkeys(off, False))
+    expected = reference.fight.solve(position, team=team)
+    assert (outcome.winners, outcome.plies) == (expected.winners, expected.plies)
+
+
+@pytest.mark.parametrize("cut", CUTS)
+def test_each_cut_saves_work(cut):
+    position = Position.start(2, "3x1,2x5,1x10")
+    with_cut, without = search(position), search(position, tactics={cut: False})
+    assert with_cut == without
+    assert with_cut.nodes < without.nodes
+
+
+@pytest.mark.parametrize("cut", ["dominance", "static_cutoffs"])
+def test_independent_teams_without_a_cut(cut):
+    for case in read_json_lines("fight_teams.jsonl")[-60:]:
+        team = tuple(case["team"])
+        outcome = search(position_of(case), team, {cut: False})
+        assert (outcome.winners == team) == case["team_wins"], case
+
+
+@pytest.mark.usefixtures("each_instruction_set")
+@pytest.mark.parametrize(("large_values", "words"), [(0, 1), (1, 2), (4, 4), (9, 12)])
+def test_keys_of_every_width_are_exact(large_values, words):
+    """Large coins that the root's hands held lie between the digits of one seat and the next."""
+    rng, answers = random.Random(words), set()
+    large = [1000 + value for value in range(large_values)] * 20
+    for _ in range(12):
+        hands = [rng.choices([1, 2, 4], k=rng.randint(1, 2)) for _ in range(5)]
+        table, team = rng.choices([1, 2], k=2), tuple(sorted(rng.sample(range(5), 2)))
+        root = Position([hand + large for hand in hands], table)
+        wins = reference.fight.solve(Position(hands, table), team=team).winners == team
+        assert prove_within(root, Position(hands, table + large * 5), team) == (wins, words)
+        answers.add(wins)
+    assert answers == {False, True}
