@@ -18,7 +18,6 @@ KNOWN_PRIVATE_USES = {
 }
 KNOWN_BACKWARD_IMPORTS = {
     ("coinsolve.change._board", "coinsolve.change._picture"),
-    ("coinsolve.fight._position", "coinsolve.fight._picture"),
 }
 
 

@@ -41,7 +41,7 @@ def test_independent_teams_without_a_cut(cut):
 
 
 @pytest.mark.usefixtures("each_instruction_set")
-@pytest.mark.parametrize(("large_values", "words"), [(0, 1), (1, 2), (4, 4), (9, 12)])
+@pytest.mark.parametrize(("large_values", "words"), [(0, 1), (2, 2), (5, 4), (9, 12)])
 def test_keys_of_every_width_are_exact(large_values, words):
     """Large coins that the root's hands held lie between the digits of one seat and the next."""
     rng, answers = random.Random(words), set()
