@@ -18,27 +18,20 @@ class Tally {
       : index_(index),
         corner_(index.grid().cols() - 1),
         latest_(size_t(index.totals().words) / index.gaps() * sizeof(uint64_t)),
-        latest_distance_(index.blocks().size(), -1) {}
+        latest_distance_(index.families().size(), -1) {}
 
   void add(const Layer& layer, bool fast) {
-    const auto& block = layer.block;
-    const uint64_t words = index_.family(block).words, gaps = index_.gaps();
-    const auto for_corner_words = [&](const auto& use) {
-      for (uint64_t sequence = block.offset; sequence < block.end(); ++sequence) {
-        for (uint64_t w = 0; w < words; ++w) {
-          use(sequence * words + w, layer.fresh((sequence * gaps + corner_) * words + w));
-        }
-      }
-    };
+    if (layer.gap != corner_) return;
+    const size_t words = layer.family.words_per_gap();
     const uint64_t found = dispatch(fast, [&] {
       uint64_t count = 0;
-      for_corner_words([&](uint64_t, uint64_t fresh) { count += std::popcount(fresh); });
+      for (size_t w = 0; w < words; ++w) count += std::popcount(layer.fresh(w));
       return count;
     });
     if (found == 0) return;
-    uint64_t* latest = latest_words(block);
-    for_corner_words([&](uint64_t at, uint64_t fresh) { latest[at] = fresh; });
-    latest_distance_[&block - index_.blocks().data()] = layer.distance;
+    uint64_t* latest = latest_words(layer.family);
+    for (size_t w = 0; w < words; ++w) latest[w] = layer.fresh(w);
+    latest_distance_[&layer.family - index_.families().data()] = layer.distance;
 
     const std::lock_guard lock(mutex_);
     histogram_.resize(layer.distance + 1);
@@ -48,12 +41,12 @@ class Tally {
   Census finish(size_t most_hardest, Budget& budget) const {
     std::set<Kinds> hardest;
     Pacer pacer(budget);
-    for (size_t i = 0; i < latest_distance_.size(); ++i) {
-      if (histogram_.empty() || latest_distance_[i] != int(histogram_.size()) - 1) continue;
-      const auto& block = index_.blocks()[i];
+    for (const auto& block : index_.blocks()) {
+      if (histogram_.empty() || latest_distance_[block.family] != int(histogram_.size()) - 1)
+        continue;
       const uint64_t words = index_.family(block).words;
       for (uint64_t at = block.offset * words; at < block.end() * words; ++at) {
-        for (uint64_t lanes = latest_words(block)[at]; lanes; lanes &= lanes - 1) {
+        for (uint64_t lanes = latest_words(index_.family(block))[at]; lanes; lanes &= lanes - 1) {
           pacer.tick();
           const uint64_t lane = at % words * 64 + std::countr_zero(lanes);
           hardest.insert(shuffle(block, uint32_t(at / words), uint32_t(lane)));
@@ -65,8 +58,8 @@ class Tally {
   }
 
  private:
-  uint64_t* latest_words(const MirrorIndex::Block& block) const {
-    return latest_.as<uint64_t>() + index_.family(block).first_word / index_.gaps();
+  uint64_t* latest_words(const MirrorIndex::Family& family) const {
+    return latest_.as<uint64_t>() + family.first_word / index_.gaps();
   }
 
   Kinds shuffle(const MirrorIndex::Block& block, uint32_t number, uint32_t lane) const {
@@ -82,7 +75,7 @@ class Tally {
 
   const MirrorIndex& index_;
   const int corner_;
-  Pages latest_;  // for each block, its shuffles in the last layer that had any
+  Pages latest_;  // for each family, its shuffles in the last layer that had any
   std::vector<int> latest_distance_;
   std::mutex mutex_;
   std::vector<uint64_t> histogram_;

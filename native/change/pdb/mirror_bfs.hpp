@@ -9,13 +9,13 @@
 
 namespace coinsolve::change {
 
-// The boards of one block that lie exactly `distance` moves from the goal.
+// The boards of one family, with the gap in one cell, that are within `distance` moves of the goal.
 struct Layer {
-  const MirrorIndex::Block& block;
-  int distance;
-  const uint64_t *before, *after;  // the family's bits: [sequence][gap][word]
+  const MirrorIndex::Family& family;
+  int gap, distance;
+  const uint64_t *within, *nearer;  // [sequence][word]; `nearer` is for one move less
 
-  uint64_t fresh(uint64_t word) const { return after[word] & ~before[word]; }
+  uint64_t fresh(size_t word) const { return within[word] & ~nearer[word]; }
 };
 
 // Runs `work` on every block, on as many threads as the index is worth.
@@ -24,8 +24,8 @@ void for_blocks(const MirrorIndex& index, Budget& budget,
 
 double bfs_bytes(const Grid& grid, const MirrorIndex::Totals& totals);
 
-// Shows `visit` every layer that is not empty, nearest first. It runs on several threads at once,
-// but never for the same block.
+// Shows `visit` every layer, nearest first, up to the first distance that adds no board. It runs on
+// several threads at once, but never for the same family and gap.
 void search_backward(const MirrorIndex& index, Budget& budget,
                      const std::function<void(const Layer&)>& visit);
 

@@ -43,6 +43,7 @@ MirrorIndex::MirrorIndex(const Grid& grid, const Counts& counts)
     const uint64_t sequences = orders_.orders(orders_.full() - bag);
     if (sequences > UINT32_MAX) throw LimitError("these coins have too many orders for a table");
     next.lane_bag = bag;
+    next.sequences = uint32_t(sequences);
     next.lanes = uint32_t(orders_.orders(bag));
     next.words = uint32_t(words_for(next.lanes));
     family_of_[bag] = uint32_t(families_.size());

@@ -25,8 +25,14 @@ class MirrorIndex {
   // The boards whose lanes hold the same coins.
   struct Family {
     Bag lane_bag;
-    uint32_t lanes, words;  // words of 64 lanes
+    uint32_t sequences, lanes, words;  // words of 64 lanes
     uint64_t first_sequence, first_word, first_entry;
+
+    // While a table is built, a family's bits are laid out [gap][sequence][word].
+    size_t words_per_gap() const { return size_t{sequences} * words; }
+    size_t word(int gap, size_t sequence = 0) const {
+      return first_word + gap * words_per_gap() + sequence * words;
+    }
   };
 
   // The boards of a family whose heads hold the same coins, in the order tail, head.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
+#include <span>
 
 #include "change/pdb/mirror_bfs.hpp"
 #include "support/bit_matrix.hpp"
@@ -24,6 +26,45 @@ uint32_t pack(const Kinds& coins, int count, int bits) {
   uint32_t code = 0;
   for (int i = 0; i < count; ++i) code |= uint32_t{coins[i]} << i * bits;
   return code;
+}
+
+// The digits of eight gaps, for one word of lanes, make a square of bits. Its transpose has a row
+// for each lane, with those gaps' bytes. The last eight gaps may overlap the eight before.
+COINSOLVE_HOT void write_bytes(const MirrorIndex& index, const MirrorIndex::Block& block,
+                               std::span<const Pages> planes, uint8_t* distances, Pacer& pacer) {
+  static_assert(std::endian::native == std::endian::little);
+  const auto family = index.family(block);
+  const int gaps = index.gaps(), at_once = std::min(8, gaps);
+  const size_t end = size_t{block.end()} * family.words;
+  for (size_t first = size_t{block.offset} * family.words; first < end; first += kMatricesAtOnce) {
+    pacer.tick(64);
+    const size_t count = std::min(kMatricesAtOnce, end - first);
+    for (int next_gap = 0; next_gap < gaps; next_gap += at_once) {
+      const int first_gap = std::min(next_gap, gaps - at_once);
+      alignas(32) BitMatrices rows{};
+      for (int gap = 0; gap < at_once; ++gap) {
+        std::array<uint64_t, kMatricesAtOnce> binary{};  // the Gray digits from here up, added
+        for (size_t p = planes.size(); p-- > 0;) {
+          const uint64_t* gray = planes[p].as<uint64_t>() + family.word(first_gap + gap) + first;
+          for (size_t m = 0; m < kMatricesAtOnce; ++m) binary[m] ^= gray[m];
+          rows[8 * gap + p] = binary;
+        }
+      }
+      transpose(rows, 64);
+      for (size_t m = 0; m < count; ++m) {
+        const auto sequence = uint32_t((first + m) / family.words);
+        const auto lane = uint32_t((first + m) % family.words * 64);
+        uint8_t* entry = distances + index.entry(family, sequence, lane, first_gap);
+        for (size_t row = 0, lanes = std::min(64u, family.lanes - lane); row < lanes; ++row) {
+          if (at_once == 8) {
+            std::memcpy(entry + row * gaps, &rows[row][m], 8);
+          } else {
+            std::memcpy(entry + row * gaps, &rows[row][m], at_once);
+          }
+        }
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -77,51 +118,32 @@ void MirrorTable::index_codes(int bits, Budget& budget) {
 }
 
 // Writing each layer into the bytes would sweep the whole table for every distance. Instead the
-// layers go into one plane of bits for each binary digit, and the bytes are written once.
+// boards not yet reached count the layers, in a plane of bits for each digit of a Gray code. Only
+// one digit changes at a time, so a layer touches one plane. The bytes are written once.
 Pages MirrorTable::compute_payload(Budget& budget) const {
   std::array<Pages, 8> planes;
-  for (Pages& plane : planes) plane = Pages(size_t(index_.totals().words) * sizeof(uint64_t));
-  std::atomic<unsigned> deepest{0};
+  const size_t words_read = size_t(index_.totals().words) + kMatricesAtOnce;
+  for (Pages& plane : planes) plane = Pages(words_read * sizeof(uint64_t));
+  std::atomic<unsigned> layers{0};
   search_backward(index_, budget, [&](const Layer& layer) {
-    if (layer.distance > UINT8_MAX) throw LimitError("these boards are too deep for a table");
-    deepest.store(layer.distance, std::memory_order_relaxed);
-    const auto& family = index_.family(layer.block);
-    const uint64_t stride = uint64_t{family.words} * index_.gaps();
-    const uint64_t begin = layer.block.offset * stride, end = layer.block.end() * stride;
-    for (unsigned digits = layer.distance; digits; digits &= digits - 1) {
-      uint64_t* plane = planes[std::countr_zero(digits)].as<uint64_t>() + family.first_word;
-      dispatch(budget.fast(), [&, layer] {
-        for (uint64_t at = begin; at < end; ++at) plane[at] |= layer.fresh(at);
-      });
-    }
+    if (layer.distance >= UINT8_MAX) throw LimitError("these boards are too deep for a table");
+    layers.store(layer.distance, std::memory_order_relaxed);
+    const Pages& digit = planes[std::countr_zero(layer.distance + 1u)];
+    dispatch(budget.fast(), [&] {
+      uint64_t* __restrict plane = digit.as<uint64_t>() + layer.family.word(layer.gap);
+      const uint64_t* within = layer.within;
+      for (size_t w = 0, words = layer.family.words_per_gap(); w < words; ++w)
+        plane[w] ^= ~within[w];
+    });
   });
 
   Pages distances(payload_bytes());
-  const auto used = std::span(planes).first(std::bit_width(deepest.load()));
+  const auto used = std::span(planes).first(std::bit_width(std::max(1u, layers.load()) - 1));
   for_blocks(index_, budget, [&](const MirrorIndex::Block& block, Pacer& pacer) {
-    dispatch(budget.fast(), [&] { write_bytes(block, used, distances.as<uint8_t>(), pacer); });
+    dispatch(budget.fast(),
+             [&] { write_bytes(index_, block, used, distances.as<uint8_t>(), pacer); });
   });
   return distances;
-}
-
-void MirrorTable::write_bytes(const MirrorIndex::Block& block, std::span<const Pages> planes,
-                              uint8_t* distances, Pacer& pacer) const {
-  const auto family = index_.family(block);
-  const size_t gaps = index_.gaps();
-  size_t at = family.first_word + block.offset * gaps * family.words;
-  for (uint32_t sequence = block.offset; sequence < block.end(); ++sequence) {
-    pacer.tick(family.lanes);
-    for (size_t gap = 0; gap < gaps; ++gap) {
-      uint8_t* entry = distances + index_.entry(family, sequence, 0, int(gap));
-      for (size_t first = 0; first < family.lanes; first += 64, ++at) {
-        const size_t lanes = std::min<size_t>(64, family.lanes - first);
-        std::array<uint64_t, 8> digits{};
-        for (size_t p = 0; p < planes.size(); ++p) digits[p] = planes[p].as<uint64_t>()[at];
-        const auto bytes = bytes_from_planes(digits);
-        for (size_t lane = 0; lane < lanes; ++lane, entry += gaps) *entry = bytes[lane];
-      }
-    }
-  }
 }
 
 }  // namespace coinsolve::change

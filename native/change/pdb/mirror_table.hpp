@@ -2,8 +2,6 @@
 // answers at once; built for merged denominations it is a pattern database.
 #pragma once
 
-#include <span>
-
 #include "cache/table.hpp"
 #include "change/pdb/mirror_index.hpp"
 
@@ -45,8 +43,6 @@ class MirrorTable final : public Table {
 
  private:
   void index_codes(int bits, Budget& budget);
-  void write_bytes(const MirrorIndex::Block& block, std::span<const Pages> planes,
-                   uint8_t* distances, Pacer& pacer) const;
 
   MirrorIndex index_;
   int code_bits_;
