@@ -48,7 +48,8 @@ auto dispatch([[maybe_unused]] bool fast, Kernel kernel) {
   return run_portable(kernel);
 }
 
-inline void prefetch([[maybe_unused]] const void* address) {
+// Left to itself, gcc finds that this has no effect, and drops the calls from hot functions.
+COINSOLVE_HOT void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
 #endif
