@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "support/cpu.hpp"
+#include "support/wide.hpp"
 
 namespace coinsolve {
 
@@ -14,20 +14,27 @@ using BitMatrices = std::array<std::array<uint64_t, kMatricesAtOnce>, 64>;  // [
 
 // The first `side` rows, a power of two, hold squares of that side next to each other. Transposes
 // every one in its place: swaps its two off-diagonal quarters, then those of each quarter.
+template <size_t kHalf = 32>
 COINSOLVE_HOT void transpose(BitMatrices& rows, size_t side) {
-  uint64_t left_columns = UINT32_MAX;
-  for (size_t half = 32; half > 0; half /= 2, left_columns ^= left_columns << half) {
-    for (size_t row = 0; half < side && row < side; row = (row + half + 1) & ~half) {
-      auto upper = rows[row], lower = rows[row + half];
+  constexpr uint64_t kLeftColumns = UINT64_MAX / ((uint64_t{1} << kHalf) + 1);
+  for (size_t square = 0; kHalf < side && square < side; square += 2 * kHalf) {
+    for (size_t row = square; row < square + kHalf; ++row) {
+#if defined(__GNUC__)
+      Wide &first = *reinterpret_cast<Wide*>(&rows[row]),
+           &second = *reinterpret_cast<Wide*>(&rows[row + kHalf]);
+      const Wide upper = first, lower = second, differing = (upper >> kHalf ^ lower) & kLeftColumns;
+      first = upper ^ differing << kHalf;
+      second = lower ^ differing;
+#else
       for (size_t m = 0; m < kMatricesAtOnce; ++m) {
-        const uint64_t differing = (upper[m] >> half ^ lower[m]) & left_columns;
-        upper[m] ^= differing << half;
-        lower[m] ^= differing;
+        const uint64_t differing = (rows[row][m] >> kHalf ^ rows[row + kHalf][m]) & kLeftColumns;
+        rows[row][m] ^= differing << kHalf;
+        rows[row + kHalf][m] ^= differing;
       }
-      rows[row] = upper;
-      rows[row + half] = lower;
+#endif
     }
   }
+  if constexpr (kHalf > 1) transpose<kHalf / 2>(rows, side);
 }
 
 }  // namespace coinsolve

@@ -10,6 +10,7 @@
 
 #include "change/model/symmetry.hpp"
 #include "change/pdb/group_table.hpp"
+#include "support/wide.hpp"
 
 namespace coinsolve::change {
 
@@ -25,13 +26,13 @@ constexpr size_t kMostGroups = 12;  // in all partitions together
 template <size_t kPartitions>
 class AdditivePdb {
  public:
-  struct State {
+  struct alignas(16) State {
     std::array<GroupTable::Place, kMostGroups> places;
     std::array<uint8_t, kMostGroups> residues;  // each group's distance, modulo 4
     std::array<int16_t, 2> sums;
     std::array<const uint64_t*, 2> words;  // of the groups that moved, between the two calls
   };
-  static_assert(kPartitions <= 2 && sizeof(State) <= 128, "every child copies a state");
+  static_assert(kPartitions <= 2 && sizeof(State) == 128, "every child copies a state");
 
   AdditivePdb(const Grid& grid, const std::array<std::vector<Group>, kPartitions>& partitions)
       : size_(grid.size()) {
@@ -74,10 +75,10 @@ class AdditivePdb {
   // For every other group the gap stays within its region, so only one distance changes.
   template <bool>
   COINSOLVE_HOT void start(const State& old, State& state, const Board&, Slide slide) const {
-    state = old;
+    copy_wide<sizeof(State)>(&state, &old);
     for (size_t p = 0; p < kPartitions; ++p) {
       const Member& member = members_[slide.kind][p];
-      if (!member.table) continue;
+      if (!kWhole && !member.table) continue;
       GroupTable::Place place = old.places[member.group];
       const uint64_t* word =
           member.table->move(place, member.cells[slide.from], member.cells[slide.to]);
@@ -88,27 +89,32 @@ class AdditivePdb {
   }
 
   COINSOLVE_HOT int finish(State& state, Slide slide) const {
-    int largest = 0;
+    std::array<int, kPartitions> sums;
     for (size_t p = 0; p < kPartitions; ++p) {
       const Member& member = members_[slide.kind][p];
-      int sum = state.sums[p];
-      if (member.table) {
-        const size_t g = member.group;
-        const int residue = state.residues[g];
-        const int change = member.table->change(state.words[p], state.places[g].order, residue);
-        sum += change;
-        state.residues[g] = uint8_t(residue + change);
-        state.sums[p] = int16_t(sum);
-      }
-      largest = std::max(largest, sum);
+      sums[p] = state.sums[p];
+      if (!kWhole && !member.table) continue;
+      const size_t g = member.group;
+      const uint32_t order = state.places[g].order;
+      const int before = state.residues[g];
+      const int change = kWhole ? GroupTable::change_to_target(state.words[p], order, before)
+                                : member.table->change(state.words[p], order, before);
+      sums[p] += change;
+      state.residues[g] = uint8_t(before + change);
+      state.sums[p] = int16_t(sums[p]);
     }
-    return largest;
+    // The larger, in a form that no compiler turns into a branch.
+    const int lead = sums.back() - sums[0];
+    return sums[0] + (lead & ~(lead >> 31));
   }
 
   // No bound, but a finer ranking of boards than the larger sum is.
   int guide(const State& state) const { return state.sums[0] + state.sums[1]; }
 
  private:
+  // Two partitions are for a target, and each holds every kind.
+  static constexpr bool kWhole = kPartitions == 2;
+
   // A kind's part in one partition.
   struct alignas(64) Member {
     const GroupTable* table;  // null if it is in no group

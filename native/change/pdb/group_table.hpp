@@ -38,7 +38,13 @@ class GroupTable final : public Table {
 
   // What that move adds to the distance, -1, 0 or 1, given the last distance modulo 4.
   COINSOLVE_HOT int change(const uint64_t* word, uint32_t order, int before) const {
-    return ((residue(word, order, ~before & 1) - before + 1) & 3) - 1;
+    if (group_.target) return change_to_target(word, order, before);
+    return ((residue(word, order, 0) - before + 1) & 3) - 1;
+  }
+
+  // One more and one less than a distance differ in the bit that the table holds.
+  COINSOLVE_HOT static int change_to_target(const uint64_t* word, uint32_t order, int before) {
+    return 1 - ((int(*word >> order % 64) << 1 ^ (before + 1)) & 2);
   }
 
  private:

@@ -72,13 +72,12 @@ class Flipper {
     const size_t rows = tile.tails * tile.heads, stride = source_.words, side = side_, m = count_;
     const uint64_t *before = before_ + source, *after = after_ + source;
     uint64_t any = 0;
-    for (size_t row = 0; row < side; ++row) {
-      uint64_t bits = 0;
-      for (size_t later = row; later < rows; later += side) {
-        bits |= (after[later * stride] & ~before[later * stride]) << (later - row);
-      }
-      any |= matrices_[row][m] = bits;
-    }
+    const auto fresh = [&](size_t row) { return after[row * stride] & ~before[row * stride]; };
+    size_t row = 0;
+    for (; row < std::min(side, rows); ++row) any |= matrices_[row][m] = fresh(row);
+    for (size_t empty = row; empty < side; ++empty) matrices_[empty][m] = 0;
+    for (; row < rows; ++row)
+      any |= matrices_[row & (side - 1)][m] |= fresh(row) << (row & ~(side - 1));
     tiles_[m] = tile;
     count_ += any != 0;
   }

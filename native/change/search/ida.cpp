@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "support/cpu.hpp"
+#include "support/wide.hpp"
 
 namespace coinsolve::change {
 namespace {
@@ -111,9 +111,9 @@ class Ida final : public Searcher {
       if (i == 0 && node.moves_left == 1) return false;
       const Node parent = node;
       if (direction == kUp || direction == kDown) {
-        start<true>(parent, node, direction, from);
+        start<true>(parent, node, direction, uint8_t(from));
       } else {
-        start<false>(parent, node, direction, from);
+        start<false>(parent, node, direction, uint8_t(from));
       }
       finish(node);
     }
@@ -180,41 +180,42 @@ class Ida final : public Searcher {
 
     const size_t count = counts[0] + counts[1];
     Node** const children = &spare_[spares_ - count];
-    for (const Move move : std::span(moves[1].data(), counts[1])) {
+    for (const Move& move : std::span(moves[1].data(), counts[1])) {
       start<true>(*parents[move.parent], *children[move.child], move.direction, move.from);
     }
-    for (const Move move : std::span(moves[0].data(), counts[0])) {
+    for (const Move& move : std::span(moves[0].data(), counts[0])) {
       start<false>(*parents[move.parent], *children[move.child], move.direction, move.from);
     }
     std::array<Node*, kWidestBatch> expanded;
-    std::memcpy(expanded.data(), parents, sizeof expanded);
+    copy_wide<sizeof expanded>(expanded.data(), parents);
 
     Node **kept = parents, **cut = children;
     for (size_t i = 0; i < count; ++i) {
       Node* const child = children[i];
-      bool keep = finish(*child) <= child->moves_left;
-      if (child->moves_left == 0) [[unlikely]] {
+      const int left = child->moves_left;
+      size_t keep = finish(*child) <= left;
+      if (left == 0) [[unlikely]] {
         // The nodes under a solution come later in the alphabet. Those to come may hold an earlier.
         if (keep && puzzle_.is_goal(child->board)) {
           solution_ = child->path;
           floor_ = size_t(kept - stack_.data());
         }
-        keep = false;
+        keep = 0;
       }
       *kept = *cut = child;
       kept += keep;
-      cut += !keep;
+      cut += 1 - keep;
     }
-    std::memcpy(cut, expanded.data(), sizeof expanded);
+    copy_wide<sizeof expanded>(cut, expanded.data());
     open_ = size_t(kept - stack_.data());
     spares_ = size_t(cut - spare_.data()) + width;
   }
 
   template <bool kVertical>
-  COINSOLVE_HOT void start(const Node& __restrict parent, Node& __restrict child, int direction,
-                           int from) const {
+  COINSOLVE_HOT void start(const Node& __restrict parent, Node& __restrict child,
+                           unsigned direction, uint8_t from) const {
     const Slide slide{parent.board.kinds[from], from, parent.board.gap};
-    std::memcpy(static_cast<void*>(&child), &parent, offsetof(Node, state));
+    copy_wide<offsetof(Node, state)>(&child, &parent);
     child.board.kinds[slide.to] = Kind(slide.kind);
     child.board.kinds[slide.from] = kNoCoin;
     child.board.gap = uint8_t(slide.from);
