@@ -10,7 +10,6 @@ from coinsolve.cli._output import (
     Status,
     count_of,
     print_json,
-    print_table,
     public_fields,
     search_limits,
 )
@@ -53,14 +52,11 @@ def _describe(result: Census) -> None:
     if result.mean is None:
         return
     tallest = max(result.histogram.values())
-    print()
-    print_table(
-        (">moves", ">shuffles", ""),
-        [
-            (str(length), f"{count:,}", _bar(count / tallest))
-            for length, count in result.histogram.items()
-        ],
-    )
+    # No rich table, as loading rich would take longer than the census.
+    width = max(len("shuffles"), len(f"{tallest:,}"))
+    print(f"\nmoves  {'shuffles':>{width}}  {'':{_BAR_WIDTH}}")
+    for length, count in result.histogram.items():
+        print(f"{length:5}  {count:{width},}  {_bar(count / tallest):{_BAR_WIDTH}}")
     print(f"\nThe shortest solution has {result.mean:.2f} moves on average.")
     print(f"The hardest shuffles take {max(result.histogram)}, such as {result.hardest[0]}")
     print(
