@@ -117,6 +117,12 @@ def test_the_engine_refuses_an_unknown_method():
         _core.change.solve(((1, 0),), None, "idea", Call().limits())
 
 
+def test_a_spelled_out_byte_order():
+    boards = change.deal(3, seed=1)
+    spelled = boards.view(boards.dtype.newbyteorder("S").newbyteorder("S"))
+    assert change.solve_many(spelled) == change.solve_many(boards)
+
+
 def test_no_boards():
     for nothing in ([], np.empty((0, 3, 4), int)):
         batch = change.solve_many(nothing, moves=True)

@@ -56,11 +56,11 @@ class BatchRun:
 
         for each in self.stacks:
             goal = each.goal.cells if each.goal else None
+            # An array from another process may be unaligned, or spell out its byte order.
+            boards = np.require(each.boards, np.int32, ["C", "A"]).view(np.int32)
             answers = core.change.Answers(len(each.boards), with_moves)
             try:
-                answers.solve_array(
-                    each.boards, goal, method, board_seconds, 0, call.limits(report)
-                )
+                answers.solve_array(boards, goal, method, board_seconds, 0, call.limits(report))
             finally:
                 moves = answers.moves() if with_moves else None
                 self.record(each.places, Batch(answers.length_array(), moves, answers.nodes))
