@@ -94,7 +94,8 @@ class Source:
     def _decode(self, data: bytes) -> str:
         if not self._decoder:
             data = self._head = self._head + data
-            if not (self.ended or b"\n" in data or b"\r" in data or len(data) >= _HEAD_BYTES):
+            has_line = b"\n" in data and not (_may_be_wide(data) and len(data) % 2)
+            if not (self.ended or has_line or len(data) >= _HEAD_BYTES):
                 return ""
             if data.startswith(_ARCHIVES):
                 raise InputError(
@@ -107,9 +108,13 @@ class Source:
         return self._decoder.decode(data, self.ended)
 
 
+def _may_be_wide(head: bytes) -> bool:
+    """Digits in UTF-16 or UTF-32 have zero bytes. Other files are spared a slow import."""
+    return b"\0" in (head[:4] if head[:4].isascii() else head)
+
+
 def _decoder_for(head: bytes) -> codecs.IncrementalDecoder:
-    # Digits in UTF-16 or UTF-32 have zero bytes. Other files are spared the slow import.
-    if b"\0" in head:
+    if _may_be_wide(head):
         with late_import:
             import charset_normalizer
 
