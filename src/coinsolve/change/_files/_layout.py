@@ -215,6 +215,8 @@ def _read_leading_numbers(layout: Layout, body: list[Line], hints: Hints) -> Lin
         if not any(map(has_gap, run)) and set(filled[0].text) & set(DELIMITERS):
             continue
         width = len(run[0])
+        if len(size[0]) == width > len(filled[taken].words()):  # as in 236, 048 and 517
+            continue
         if _is_size(size) and _has_size(len(run), width, int(size[0]), int(size[-1])):
             layout.size_words = len(size)
             layout.grids = width < int(size[0]) * int(size[-1])
@@ -236,7 +238,7 @@ def _read_leading_numbers(layout: Layout, body: list[Line], hints: Hints) -> Lin
 
 
 def _is_count(numbers: list[str]) -> bool:
-    return bool(re.fullmatch("[1-9][0-9]{0,11}", " ".join(numbers)))
+    return bool(re.fullmatch("[1-9][0-9]{0,6}", " ".join(numbers)))
 
 
 def _rows_wider_than(width: int, rows: list[list[str]]) -> list[list[str]]:
