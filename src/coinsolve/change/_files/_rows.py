@@ -62,35 +62,38 @@ class Rows:
 
     def next(self) -> Row | BadRow | None:
         """None for a blank line. Raises EOFError at the end, or Starved before it."""
-        size = self._size
-        try:
-            record = self.layout.next_record(self._lines)
-            while record and self.layout.is_size_line(record):
-                size = _cells.words(record.fields)
-                record = self._next_filled()
-            if record is None:
-                raise EOFError
-            if record.is_blank():
-                return None
-            records = self._grid(record, size) if self.layout.grids else [record]
-        except BadLine as error:
-            return BadRow("", [""] * len(self.layout.extra_names()), str(error))
+        size, faults = self._size, list[str]()
+        record = self._next_record(faults)
+        while record and self.layout.is_size_line(record):
+            size = _cells.words(record.fields)
+            while (record := self._next_record(faults)) and record.is_blank():
+                pass
+        if record is None:
+            raise EOFError
+        if record.is_blank():
+            return None
+        records = self._grid(record, size, faults) if self.layout.grids else [record]
         self._size = size
+        if faults:
+            return BadRow("", [""] * len(self.layout.extra_names()), faults[0])
         return self._read(records)
 
-    def _next_filled(self) -> Record | None:
-        while (record := self.layout.next_record(self._lines)) and record.is_blank():
-            pass
-        return record
+    def _next_record(self, faults: list[str]) -> Record | None:
+        """A bad line adds a fault, and keeps its place in a grid."""
+        try:
+            return self.layout.next_record(self._lines)
+        except BadLine as error:
+            faults.append(str(error))
+            return Record(self._lines.place[1] - 1, ["?"])
 
-    def _grid(self, first: Record, size: list[str]) -> list[Record]:
+    def _grid(self, first: Record, size: list[str], faults: list[str]) -> list[Record]:
         """A grid ends at a blank line, or once it has as many rows as it is known to need."""
         width = len(_cells.words(first.fields))
         shape = _shape_for(size, width) or self.layout.shape or self._hints.shape()
         height = shape[0] if shape and width <= shape[1] else MAX_CELLS + 1
         records = [first]
         while len(records) < height:
-            record = self.layout.next_record(self._lines)
+            record = self._next_record(faults)
             if record is None and self._lines.cut_short:
                 raise EOFError  # the rest of it may yet come
             if record is None or record.is_blank():
