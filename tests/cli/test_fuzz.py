@@ -1,7 +1,6 @@
-"""Seeded mutations of sound input. COINSOLVE_FUZZ_ROUNDS and COINSOLVE_FUZZ_SEED set the run."""
+"""Mutated input is refused, or read as what it says."""
 
-import os
-import random
+import re
 
 import pytest
 
@@ -12,26 +11,9 @@ from coinsolve.change import Board
 from coinsolve.cli.fight._play import _parse_move
 from tests.cases import SAMPLE, SAMPLE_MOVES
 from tests.change.test_table_cache import MIRROR, TARGET, only_table, solve_afresh
-from tests.cli.test_batch import FILES, SAVINGS
-
-ROUNDS = int(os.environ.get("COINSOLVE_FUZZ_ROUNDS", "200"))
-SEED = int(os.environ.get("COINSOLVE_FUZZ_SEED", "0"))
-TOKENS = [
-    *(bytes([byte]) for byte in b"0159xX_./,;|\t\n\r \"'()[]{}-+#e\0\x1a\xff"),
-    *(word.encode() for word in ["board", "and", "1e99", "9" * 5000, "\ufeff", "\xb2", "\u0661"]),
-]
-
-
-def mutants(samples, count):
-    rng = random.Random(SEED)
-    for _ in range(count):
-        sample = rng.choice(samples)
-        data = bytearray(sample if isinstance(sample, bytes) else sample.encode())
-        for _ in range(rng.choice([1, 1, 2, 4, 12])):
-            at, other = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
-            inserts = [b"", rng.choice(TOKENS), rng.randbytes(1), data[other : other + 20]]
-            data[at : at + rng.choice([0, 1, 1, 1, 9])] = rng.choice(inserts)
-        yield bytes(data)
+from tests.files.runs import run_file
+from tests.files.test_savings import FILES, SAVINGS
+from tests.fuzzing import ROUNDS, mutants
 
 
 @pytest.mark.parametrize(
@@ -56,22 +38,60 @@ def test_text_is_refused_or_survives_a_round_trip(read, write, samples):
     assert 0 < accepted < 10 * ROUNDS
 
 
-def test_moves_are_refused_or_keep_the_coins():
-    board = Board.parse(SAMPLE)
-    for data in mutants([SAMPLE_MOVES], ROUNDS):
+def test_moves_are_refused_or_played_letter_by_letter():
+    start, accepted = Board.parse(SAMPLE), 0
+    for data in mutants([SAMPLE_MOVES], 5 * ROUNDS):
         try:
-            after = board.play(data.decode(errors="surrogateescape"))
+            after = start.play(data.decode(errors="surrogateescape"))
         except InputError:
             continue
-        assert sorted(after.cells) == sorted(board.cells)
+        cells = list(start.cells)
+        for letter in re.findall(b"[A-Z]", data.upper()):
+            gap, coin = cells.index(0), ord(letter) - ord("A")
+            assert abs(gap // 4 - coin // 4) + abs(gap % 4 - coin % 4) == 1, data
+            cells[gap], cells[coin] = cells[coin], 0
+        assert after.cells == tuple(cells), data
+        accepted += 1
+    assert 0 < accepted < 5 * ROUNDS
 
 
-def test_a_batch_file_is_solved_or_refused_by_line(cli):
+def test_a_file_is_solved_rightly_or_refused_by_line():
     samples = [save(text) for text in FILES.values() for save in SAVINGS.values()]
     samples += [f'id,board,note\n1,{SAMPLE},"a, b"\n2,{SAMPLE},\n'] * 10
-    for data in mutants(samples, ROUNDS):
-        ran = cli("change", "batch", "-", "--json", "--timeout", 2, stdin=data)
-        assert ran.status in (0, 3) or "line " in ran.err or "workbook" in ran.err, data
+    solved = refused = 0
+    for data in mutants(samples, 2 * ROUNDS):
+        run = run_file(data)
+        assert run.error is None or re.search(r"line \d|workbook", run.error), data
+        refused += run.error is not None
+        for row in run.rows():
+            board = Board.parse(row["board"])
+            moves = None if change.obstacle(board) else change.solve(board).moves
+            assert (row["length"], row["moves"]) == (
+                ("unsolvable", "") if moves is None else (str(len(moves)), moves)
+            ), data
+            solved += 1
+    assert min(solved, refused) > ROUNDS // 4
+
+
+@pytest.mark.parametrize("form", ["{board}", "{flat}", "{cells}", "7,{board}", "7,{cells}"])
+def test_a_damaged_row_is_read_as_it_stands_and_harms_no_other(form):
+    flat = SAMPLE.replace(" /", "")
+    sound = form.format(board=SAMPLE, flat=flat, cells=flat.replace(" ", ",")).encode()
+    header = {"7,{board}": b"id,board\n", "7,{cells}": b"id,a,b,c,d,e,f,g,h,i,j,k,l\n"}.get(
+        form, b""
+    )
+    for line in mutants([sound], ROUNDS // 2):
+        if re.search(b"[\r\n]", line):
+            continue
+        run = run_file(header + b"\n".join([sound, sound, line, sound]), keep_going=True)
+        first, second, *damaged, last = run.rows()
+        assert (first, second, first["length"]) == (last, last, "10"), line
+        # Only a blank line or a comment may go without a row.
+        assert len(damaged) == 1 or re.match(rb"[\s,]*($|#)", line), line
+        if damaged and damaged[0]["length"] != "invalid" and re.fullmatch(rb"[0-9X,/ ]*", line):
+            cells = line.partition(b",")[2] if header else line
+            coins = [int(word) for word in re.findall(rb"[0-9]+", cells) if int(word)]
+            assert [*filter(None, Board.parse(damaged[0]["board"]).cells)] == coins, line
 
 
 @pytest.mark.parametrize("case", [MIRROR, TARGET])
