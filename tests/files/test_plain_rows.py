@@ -1,0 +1,139 @@
+"""The engine's parser and formatter do just what the Python reader and writer do."""
+
+import random
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coinsolve import _core, change
+from coinsolve.change._files._rows import Rows
+from coinsolve.change._files._writer import RowFormat
+from tests.cases import SAMPLE
+from tests.files.runs import python_alone, run_file
+from tests.fuzzing import ROUNDS, SEED, mutants
+
+GOAL = "1 1 5 / 5 10 25 / 25 10 X"
+BOARDS = change.deal(40, "2x1,2x5,2x10,2x25", 3, 3, seed=1).reshape(-1, 9).tolist()
+ODD_CELLS = [
+    *("", " ", "0", "X", "x", "_", "-", "00", "05", "5.0", "5.00", "5.5", "0.0", "7", "5 ", " 5"),
+    *("5 5", "5X", "5/", "/", '"5"', "999999999", "2147483647", "2147483648", "5,0", "5 #", "#"),
+]
+EXTRAS = st.text(' \t\n";,|=+-@#.7e\\\x7f\xe9\xa0\ufeff', max_size=4)
+
+
+def slashed(cells):
+    return " / ".join(" ".join(cells[at : at + 3]) for at in range(0, len(cells), 3))
+
+
+# The header, and a row's fields from its cells and an extra.
+FORMS = [
+    ([], lambda cells, _: [slashed(cells)]),
+    ([], lambda cells, _: [" ".join(cells)]),
+    ([], lambda cells, _: cells),
+    ([], lambda cells, _: ["", *cells, ""]),
+    (["board"], lambda cells, _: [slashed(cells)]),
+    (["id", "board"], lambda cells, extra: [extra, slashed(cells)]),
+    (["board", "", "note"], lambda cells, extra: [" ".join(cells), "", extra]),
+    (
+        ["board", "goal"],
+        lambda cells, extra: [slashed(cells), ["", "sorted", GOAL][len(extra) // 2]],
+    ),
+    (["note", *"ihgfedcba"], lambda cells, extra: [extra, *cells]),
+]
+
+
+@st.composite
+def files(draw):
+    header, fields_of = draw(st.sampled_from(FORMS))
+    delimiter, gap = draw(st.sampled_from(",;\t|")), draw(st.sampled_from(["X", "0", ""]))
+    rows = [header] if header else []
+    for number in range(8):
+        cells = [str(value or gap) for value in draw(st.sampled_from(BOARDS))]
+        if number % 2:
+            at = draw(st.integers(0, 9))
+            cells[at : at + 1] = draw(st.lists(st.sampled_from(ODD_CELLS), max_size=2))
+        fields = fields_of(cells, draw(EXTRAS))
+        if draw(st.booleans()):
+            fields = ['"' + field.replace('"', '""') + '"' for field in fields]
+        rows.append(fields)
+    return "".join(delimiter.join(fields) + "\n" for fields in rows)
+
+
+def assert_alike(data, **keywords):
+    quick = run_file(data, keep_going=True, **keywords)
+    with python_alone():
+        assert run_file(data, keep_going=True, **keywords) == quick, data
+
+
+@settings(max_examples=ROUNDS)
+@given(files(), st.sampled_from([{}, {"json": True}, {"target": GOAL}, {"target": "sorted"}]))
+def test_files_read_alike(text, keywords):
+    assert_alike(text, **keywords)
+
+
+def sound_files(rows):
+    for header, fields_of in FORMS:
+        fields = [fields_of([str(v or "X") for v in board], "-7.5") for board in BOARDS[:rows]]
+        yield "".join(",".join(row) + "\n" for row in [header] * bool(header) + fields)
+
+
+def test_mutated_files_read_alike():
+    for data in mutants(list(sound_files(4)), 2 * ROUNDS):
+        assert_alike(data, json=len(data) % 2)
+
+
+@pytest.mark.parametrize("cell", ODD_CELLS)
+def test_odd_cells_read_alike(cell):
+    for header, fields_of in FORMS[::2]:
+        rows = [header] * bool(header)
+        for at in (0, 2, 3, 8):
+            cells = [str(value) for value in BOARDS[0]]
+            rows.append(fields_of(cells.copy(), "a"))
+            cells[at] = cell
+            rows.append(fields_of(cells, "a"))
+        assert_alike("".join(",".join(row) + "\n" for row in rows))
+
+
+@pytest.mark.parametrize(
+    ("rows", "keywords"),
+    [
+        (["1 1 / 5 5 / 1 X", "1 1 5 5 1 X", "1 1 5 / 5 1 X", "1 1 / 5 5 1 X"], {}),
+        (["1 2 3 / 4 5 6 / 7 8 9 / 10 X 11", "1 2 3 4 5 6 7 8 9 10 X 11"], {"target": "sorted"}),
+        (["1 5 X /", "1 5 X", "1 5 X /"], {}),
+        (["1 5 X", "X 1 5"], {"rows": 1}),
+        (["id,board", f"1,{SAMPLE}", f"{'a' * 70_000},{SAMPLE}"], {}),
+    ],
+)
+def test_other_shapes_read_alike(rows, keywords):
+    assert_alike("\n".join(rows) + "\n", **keywords)
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+@pytest.mark.parametrize("text", list(sound_files(40)), ids=lambda text: text[:20])
+def test_plain_rows_never_reach_python(text, as_json):
+    with (
+        mock.patch.object(Rows, "form_of", autospec=True, side_effect=Rows.form_of) as read,
+        mock.patch.object(RowFormat, "line") as written,
+    ):
+        out = run_file(text, json=as_json).out
+    assert (out.count("\n"), read.call_count, written.call_count) == (41 - as_json, 1, 0)
+
+
+def test_the_parser_takes_only_whole_boards_from_any_bytes():
+    rng, rows, taken = random.Random(SEED), _core.rows, 0
+    forms = [[rows.BOARD], [rows.EXTRA, rows.BOARD], [*range(9)], [rows.EXTRA, *range(9)]]
+    for data in mutants([text.partition("\n")[2] for text in sound_files(3)], 25 * ROUNDS):
+        block = rows.Block(*rng.choice([(3, 3), (3, 3), (1, 9), (2, 13)]), 3)
+        form = rows.RowForm(
+            ",", rng.choice(forms[:2] if len(data) % 2 else forms), True, True, "", []
+        )
+        end, line = block.add_plain_rows(data, 0, 1, form)
+        assert (data[:end].count(b"\n"), data[end - 1 : end] if end else b"\n") == (line - 1, b"\n")
+        lines = data.split(b"\n")
+        for board, number in zip(memoryview(block).tolist(), block.lines(), strict=True):
+            cells = [value for row in board for value in row]
+            assert all(b"%d" % value in lines[number - 1] for value in cells if value)
+            taken += 1
+    assert taken > ROUNDS
