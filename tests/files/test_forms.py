@@ -1,0 +1,232 @@
+"""Each form of file gives the right boards, or a message that names the cause."""
+
+import io
+import json
+import re
+
+import pytest
+
+from coinsolve import InputError, change
+from tests.cases import FIFTEEN, SAMPLE, UNSOLVABLE, read_json_lines
+from tests.files.runs import run_file
+
+A, B = "2 3 6 / X 4 8 / 5 1 7", "3 X 4 / 2 6 1 / 7 5 8"
+FLAT_A, FLAT_B = "2 3 6 0 4 8 5 1 7", "3 0 4 2 6 1 7 5 8"
+GRID_A, GRID_B = A.replace(" / ", "\n"), B.replace(" / ", "\n")
+CELLS_A, CELLS_B = FLAT_A.replace(" ", ","), FLAT_B.replace(" ", ",")
+FLAT = SAMPLE.replace(" /", "")
+CELLS = FLAT.replace(" ", ",")
+TALL = "1 2 3 / 4 5 6 / 7 8 X / 10 11 9"
+
+
+@pytest.mark.parametrize("case", read_json_lines("inputs.jsonl"), ids=lambda case: case["name"])
+def test_inputs_as_people_type_and_save_them(cli, case):
+    command, *arguments = case["args"]
+    source = ["-"] if "file" in case else []
+    ran = cli("change", command, "--json", *source, *arguments, stdin=case.get("file", ""))
+    if "mentions" in case:
+        assert case["mentions"] in ran.out + ran.err
+    else:
+        assert [json.loads(line)["length"] for line in ran.out.splitlines()] == case["lengths"]
+        assert (ran.status, ran.err) == (0, "")
+
+
+@pytest.mark.parametrize("target", ["sorted", UNSOLVABLE])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "236048517\n304261758\n",
+        "236048517,,\n304261758,,\n",
+        "236\n048\n517\n\n304\n261\n758\n",
+        "3\n236\n048\n517\n3\n304\n261\n758\n",
+        "2 3 6\n- 4 8\n5 1 7\n\n3 * 4\n2 6 1\n7 5 8\n",
+        f"[{CELLS_A}]\n({CELLS_B})\n",
+        "[[2 3 6]\n [0 4 8]\n [5 1 7]]\n\n[[3, 0, 4],\n [2, 6, 1],\n [7, 5, 8]]\n",
+        f"3\n{GRID_A}\n3\n{GRID_B}\n",
+        f"3 3\n\n{GRID_A}\n{GRID_B}\n",
+        f"2\n3\n{GRID_A}\n\n3\n\n{GRID_B}\n",
+        f"2\n{GRID_A}\n{GRID_B}\n",
+        f"2\n\n{GRID_A}\n\n{GRID_B}\n",
+        f"2\n{CELLS_A.replace(',', ';')}\n{CELLS_B.replace(',', ';')}\n",
+        f"3\n{FLAT_A}\n{FLAT_B}\n",
+        f'#one, "two\n{FLAT_A} # 1, "x\n# {FLAT_A}\n{FLAT_B}\n#end',
+        "# a long preface\n" * 300 + f"{A}\n{B}\n",
+        "\n" * 300 + f"{A}\n{B}\n",
+        f"3\n2 3 6\n# the middle\n0 4 8\n5 1 7\n\n{GRID_B}",
+        f"1. {FLAT_A}\n2) {FLAT_B}\n",
+        f"7: {A}\n9: {B}\n",
+        f"17 {FLAT_A}\n4 {FLAT_B}\n",
+        f"0,{CELLS_A}\n1,{CELLS_B}\n",
+        f"1\t{A}\n2\t{B}\n",
+        f",0,1,2,3,4,5,6,7,8\n0,{CELLS_A}\n1,{CELLS_B}\n",
+        f"0,1,2,3,4,5,6,7,8,cost\n{CELLS_A},15\n{CELLS_B},15\n",
+        f"# c0,c1,c2,c3,c4,c5,c6,c7,c8\n{CELLS_A}\n{CELLS_B}\n",
+        f"n,c1,c2,c3,c4,c5,c6,c7,c8,c9\n5,{CELLS_A}\n6,{CELLS_B}\n",
+        f"#,board\n#1,{A}\n# no row, this\n#2,{B}\n",
+    ],
+    ids=lambda text: text[:20],
+)
+def test_two_eight_puzzles(text, target):
+    run = run_file(text, target=target)
+    assert (run.column("board"), run.notes, run.error) == ([A, B], [], None)
+
+
+@pytest.mark.parametrize("form", ["{}\n{}\n", "board\n{}\n{}\n", 'id,board\n1,"{}"\n2,"{}"\n'])
+@pytest.mark.parametrize("row_end", [";", "|", ",", "\t"])
+def test_a_second_separator_ends_rows(form, row_end):
+    text = TALL.replace(" / ", row_end)
+    run = run_file(form.format(text, text), target="sorted")
+    assert (run.column("board"), run.column("length")) == ([TALL] * 2, ["1"] * 2)
+
+
+@pytest.mark.parametrize(
+    ("names", "board"),
+    [
+        ("A1 B1 C1 A2 B2 C2 A3 B3 C3 A4 B4 C4", TALL),
+        ("a1 a2 a3 b1 b2 b3 c1 c2 c3 d1 d2 d3", TALL),
+        (
+            "r1c1 r2c1 r3c1 r1c2 r2c2 r3c2 r1c3 r2c3 r3c3 r1c4 r2c4 r3c4",
+            "1 4 7 10 / 2 5 8 11 / 3 6 X 9",
+        ),
+        ("c12 c11 c10 c9 c8 c7 c6 c5 c4 c3 c2 c1", "9 11 10 X / 8 7 6 5 / 4 3 2 1"),
+        (
+            "top1 top2 top3 top4 mid1 mid2 mid3 mid4 low1 low2 low3 low4",
+            "1 2 3 4 / 5 6 7 8 / X 10 11 9",
+        ),
+    ],
+)
+def test_names_give_the_order_only_if_they_are_one_sequence(names, board):
+    text = f"{names}\n{TALL.replace(' /', '')}\n".replace(" ", ",")
+    assert run_file(text, target="sorted", board_timeout=0).column("board") == [board]
+
+
+def test_a_column_of_targets():
+    text = (
+        f"board,Goal\n{A},{UNSOLVABLE}\n{A},{A}\n{B},{A}\n{FLAT_A},sorted\n{SAMPLE},\n{SAMPLE},\n"
+    )
+    lengths = ["15", "0", str(change.solve(B, target=A).length), "15", "10", "10"]
+    assert run_file(text).column("length") == lengths
+    run = run_file(f"board,target\n{A},{A}\n{A},{A}\n", target="sorted")
+    assert (run.column("length"), run.column("target")) == (["15", "15"], [A, A])
+    assert run.notes == ["--target wins over the column 'target'"]
+
+
+def test_a_column_named_target_may_hold_labels():
+    run = run_file(f"board,target\n{SAMPLE},hard\n{SAMPLE},10\n")
+    assert (run.column("length"), run.column("target")) == (["10", "10"], ["hard", "10"])
+
+
+def test_a_named_target_follows_each_row_s_coins():
+    rows = ["1 2 / X 3", "1 2 / X 3", "1 5 / X 9", "1 5 / X 9", "1 2 / 3 X"]
+    assert run_file("\n".join(rows), target="sorted").column("length") == [*"11110"]
+
+
+def test_a_size_line_or_a_target_shapes_flat_boards():
+    flat, boards = "5 3 0 1 2 4\n" * 2, ["5 3 X / 1 2 4"] * 2
+    assert run_file(f"2 3\n{flat}", target="sorted").column("board") == boards
+    assert run_file(flat, target="1 2 3 / 4 5 X").column("board") == boards
+    assert run_file("3 2\n5 3 0\n1 2 4\n" * 2, target="sorted").column("board") == boards
+
+
+def test_numbers_of_lines_pass_through():
+    assert run_file(f"7 {FLAT}\n8 {FLAT}\n").column("number") == ["7", "8"]
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (f"id,board\n1,{FLAT}\n2,{FLAT[3:]}\n", "line 3: 11 cells are read as one row"),
+        (f"{SAMPLE}\n{FLAT[3:]}\n", "line 2: 11 cells are read as one row"),
+        (f"1 {FLAT}\n", "line 1: 13 cells are read as one row"),
+        (f"5\n{SAMPLE}\n{SAMPLE}\n", "line 1 was read as a count of 5 boards, but the file has 2"),
+        (f"{SAMPLE}\n{A}\n{B}\n", "line 2 is unsolvable: .*mirror.*--target sorted"),
+    ],
+)
+def test_a_doubt_gets_one_note(text, note):
+    run = run_file(text)
+    assert (run.error, len(run.notes)) == (None, 1)
+    assert re.search(note, run.notes[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "keywords", "cause"),
+    [
+        (f"id,state,cost\n7,{FLAT_A},15\n", {}, "line 2: .*--column 'state'"),
+        (f"id,state\n1,{SAMPLE}\n2,{SAMPLE}\n", {}, "--column 'state'"),
+        ("name,state,kind\nann,236048517,easy\n", {}, "--column"),
+        (f"id,state\n1,{SAMPLE}\n", {"column": "stat"}, "no header with a column named 'stat'"),
+        (f"{SAMPLE}\n", {"column": "board", "layout": "grids"}, "does not go with"),
+        (f"{FIFTEEN}\n", {}, "line 1: the mirror goal .* --target sorted"),
+        (f"board,target,goal\n{A},{A},{B}\n", {}, "target and goal both hold targets"),
+        (f"board,target\n{A},{A}\n{A},{A[2:]}\n", {}, "line 3: the target: row 2"),
+        (f"board,target\n{A},{A[2:]}\n", {}, "line 2: the target: row 2"),
+        (
+            f"3\n{A}\n{SAMPLE}\n",
+            {},
+            "line 3: the board is 3 x 4, but the size line above it says 3",
+        ),
+        (f"{A}\n{A.replace('8', '9')}\n", {"target": B}, "line 2: the target must hold"),
+        (f"1 {FLAT}\n5 {FLAT}\n", {}, "line 1.*13 cells could be"),
+        (f"9 {FLAT_A}\n9 {FLAT_B}\n", {"target": "sorted"}, "line 1.*10 cells could be"),
+        (f"{CELLS}\n#N/A{CELLS[2:]}\n", {}, "line 2.*cannot read '#N'"),
+        (f"{CELLS}\n#{CELLS[2:]}\n", {}, "line 2.*cannot read '#'"),
+        (f"{CELLS}\n0\n", {}, "line 2.*1 cells could be"),
+        (f"a,b,c,d,e,f,g,h,i\n{CELLS_A}\n{CELLS_A} 9 10 11\n", {}, "line 3: .*more than one"),
+        ("P N D Q P N Z P N D P X\n" + FLAT, {}, "line 1.*cannot read 'Z'"),
+        (SAMPLE, {"encoding": "rot13"}, "the encoding must be"),
+        (SAMPLE, {"output_encoding": "klingon"}, "the output's encoding must be"),
+        (f"board,n\n{SAMPLE},\xe9\n", {"encoding": "ascii"}, "line 2 is not text.*--encoding"),
+    ],
+    ids=lambda case: case[:20] if isinstance(case, str) else "",
+)
+def test_a_refusal_names_the_cause(text, keywords, cause):
+    assert re.search(cause, run_file(text, **keywords).error or "")
+
+
+@pytest.mark.parametrize("gap", ["", "X"])
+def test_a_short_first_row_is_no_size_line(gap):
+    assert run_file(f"3,3,{gap}\n1,5,5\n3,3,1\n").column("board") == ["3 3 X / 1 5 5 / 3 3 1"]
+    assert run_file(f"3,{gap}\n1,1\n3,5\n").column("board") == ["3 X / 1 1 / 3 5"]
+
+
+@pytest.mark.parametrize("note", ["\xe9\xe9", "\u20ac\xa2\xa7", "\u4e0a\U0001f600"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("rows", [1, 200])
+def test_encodings_are_told(note, encoding, rows):
+    data = ("board,note\n" + f"{SAMPLE},{note}\n" * rows).encode(encoding, "replace")
+    expected = note.encode(encoding, "replace").decode(encoding)
+    assert run_file(data).column("note") == [expected] * rows
+
+
+def test_accents_may_come_late_and_in_two_encodings():
+    plain = f"board,note\n{SAMPLE},{'a' * 60_000}\n" + f"{SAMPLE},{'a' * 60_000}\n" * 4
+    last = f"{SAMPLE},caf\xe9\n"
+    data = plain.encode() + last.encode("cp1252") + last.encode()
+    assert run_file(data).column("note")[-2:] == ["caf\xe9"] * 2
+
+
+def test_an_encoding_may_be_named():
+    data = f"board,note\n{SAMPLE},\u0436\n".encode("cp1251")
+    assert run_file(data, encoding="cp1251").column("note") == ["\u0436"]
+
+
+def test_paths_and_open_files(tmp_path):
+    source, output = tmp_path / "in.txt", tmp_path / "out.csv"
+    source.write_text(f"{SAMPLE}\n1 1 3 / 4 5 6 / 7 8 X\n{SAMPLE}\n")
+    assert change.solve_file(source, str(output)) == change.Tally(solved=2, unsolvable=1)
+    expected = output.read_bytes()
+    for mode in ("", "b"):
+        with open(source, "r" + mode) as reading, open(output, "w" + mode) as writing:
+            change.solve_file(reading, writing)
+            assert (reading.closed, writing.closed) == (False, False)
+        assert output.read_bytes() == expected
+    with pytest.raises(InputError, match="a path or an open file"):
+        change.solve_file([SAMPLE], io.StringIO())
+    assert change.solve_file(io.StringIO(), io.BytesIO()) == change.Tally()
+
+
+def test_a_file_given_to_solve_points_to_batch(cli, tmp_path):
+    (tmp_path / "boards").write_text(SAMPLE)
+    assert "change batch" in cli("change", "solve", tmp_path / "boards").err

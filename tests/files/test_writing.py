@@ -1,0 +1,113 @@
+import csv
+import io
+import os
+import sys
+
+import pytest
+
+from coinsolve import change
+from tests.cases import SAMPLE, run_python
+from tests.files.runs import run_file
+
+on_posix = pytest.mark.skipif(os.name != "posix", reason="needs links and a limit on file size")
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("=1+1", "'=1+1"),
+        (" =4+4", "' =4+4"),
+        ("\xa0@SUM(A1)", "'\xa0@SUM(A1)"),
+        ("\n=2+2", '"\'\n=2+2"'),
+        ("-2+3", "'-2+3"),
+        ("\t7", "'\t7"),
+        ("x;=3+3", '"x;\'=3+3"'),
+        ("x\t +A1", '"x\t\' +A1"'),
+        ("x\n=1", '"x\n\'=1"'),
+        *((safe, safe) for safe in ["-7", "+1.5e3", "a=b", "2026-12-25", "a;b", "1;-2", "a@b.c"]),
+    ],
+)
+def test_text_never_becomes_a_formula(text, written):
+    out = run_file(f'board,"{text}"\n' + f'{SAMPLE},"{text}"\n' * 2).out
+    assert out.endswith(f"{SAMPLE},10,HGCBAEFBCG,{written}\n" * 2)
+    names = next(csv.reader(io.StringIO(out)))
+    assert not names[3].lstrip().startswith(("=", "@"))
+
+
+def test_output_encodings(cli, tmp_path):
+    path, text = tmp_path / "out.csv", f"board,note\n{SAMPLE},\xe9\n{SAMPLE},\u0436\n"
+    expected = run_file(text).out
+    for encoding in ("utf-8-sig", "utf-16"):
+        cli("change", "batch", "-", "--output", path, "--output-encoding", encoding, stdin=text)
+        assert path.read_bytes() == expected.encode(encoding)
+    ran = cli("change", "batch", "-", "--output", path, "--output-encoding", "cp1252", stdin=text)
+    assert (ran.status, "cp1252 cannot hold" in ran.err) == (2, True)
+    assert (tmp_path / "out.csv.partial").read_text("cp1252").splitlines() == expected.splitlines()[
+        :2
+    ]
+
+
+@on_posix
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("out.csv", ["batch", "in.csv", "--output"]),
+        ("out.csv", ["census", "--output"]),
+        ("out.png", ["census", "--plot"]),
+    ],
+)
+def test_a_full_disk_harms_no_older_file(tmp_path, name, command):
+    code = """
+        import contextlib, io, os, resource, sys
+        from coinsolve.cli import main
+        os.chdir(sys.argv[1])
+        if "--plot" in sys.argv:
+            import matplotlib.figure  # it may write a cache of its own
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        with contextlib.redirect_stderr(sys.stdout):
+            print(main(["change", *sys.argv[2:]]))
+    """
+    (tmp_path / "in.csv").write_text("board,note\n" + f'{SAMPLE},"a\n{"b" * 400}"\n' * 9)
+    (tmp_path / name).write_text("older")
+    *_, message, status = run_python(code, tmp_path, *command, name).splitlines()
+    assert (status, message.startswith(f"coinsolve: {name}: ")) == ("2", True)
+    assert (tmp_path / name).read_text() == "older"
+    partial = tmp_path / f"{name}.partial"
+    assert partial.exists() == (name == "out.csv")
+    if partial.exists():
+        text = partial.read_text()
+        header, *rows = csv.reader(io.StringIO(text), strict=True)
+        assert ({*map(len, rows)}, text[-1], len(text) > 500) == ({len(header)}, "\n", True)
+
+
+def test_a_missing_folder_is_named_by_the_output(cli, tmp_path):
+    path = tmp_path / "none" / "out.csv"
+    ran = cli("change", "batch", "-", "--output", path, stdin=SAMPLE)
+    assert (ran.status, ran.err) == (2, f"coinsolve: {path}: No such file or directory\n")
+
+
+@on_posix
+def test_a_link_and_a_mode_survive(tmp_path):
+    real, link, bystander = (tmp_path / name for name in ("real.csv", "link.csv", "other"))
+    real.write_text("older")
+    real.chmod(0o600)
+    link.symlink_to(real)
+    bystander.write_text("keep")
+    (tmp_path / "real.csv.partial").symlink_to(bystander)
+    change.solve_file(io.StringIO(SAMPLE), link)
+    assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o600)
+    assert (real.read_text().count("\n"), bystander.read_text()) == (2, "keep")
+
+
+def test_a_file_may_be_its_own_output(tmp_path):
+    path = tmp_path / "boards.csv"
+    path.write_text(SAMPLE)
+    change.solve_file(path, path)
+    assert path.read_text() == f"board,length,moves\n{SAMPLE},10,HGCBAEFBCG\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_device_is_named(cli):
+    ran = cli("change", "batch", "-", "--output", "/dev/full", stdin=SAMPLE)
+    assert (ran.status, ran.err) == (2, "coinsolve: /dev/full: No space left on device\n")
