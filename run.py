@@ -25,9 +25,9 @@ JOBS = {
     "solve": ("", ["coinsolve change census", "coinsolve fight solve"]),
     "test": ("test", ["pytest"]),
     "bench": ("test", ["pytest bench --benchmark-autosave --benchmark-columns=min,median,max"]),
-    "gate": ("", ["bench.gate"]),
-    "compare": ("", ["bench.compare"]),
-    "chart": ("plot", ["bench.chart"]),
+    "gate": ("", ["bench.tracking.gate"]),
+    "compare": ("", ["bench.tracking.compare"]),
+    "chart": ("plot", ["bench.tracking.chart"]),
     "peers": ("", ["bench.peers"]),
 }
 

@@ -1,1 +1,1 @@
-"""Benchmarks, the regression gate and their tools. See docs/performance.md."""
+"""Benchmarks, and the tools that track them. See docs/performance.md and docs/tracking.md."""

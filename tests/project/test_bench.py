@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from bench import chart, compare, gate
 from bench.cases import names_in
+from bench.tracking import chart, compare, gate
 
 BASELINE = json.loads(gate.BASELINE.read_text())
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from bench.cases import CASES, names_in
-from bench.instructions import count_instructions
-from bench.measure import runner
+from bench.measure import ROOT, runner
+from bench.tracking.instructions import count_instructions
 from coinsolve import _core
 
-BASELINE = Path(__file__).with_name("baseline.json")
+BASELINE = ROOT / "bench" / "baseline.json"
 FORMAT = 1
 INSTRUCTION_TOLERANCE = 0.03
 MEMORY_TOLERANCE = 0.10

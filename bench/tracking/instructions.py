@@ -26,7 +26,7 @@ def count_instructions(caches: dict[str, str]) -> dict[str, int]:
     with tempfile.TemporaryDirectory() as folder:
         command = ["valgrind", "-q", "--tool=cachegrind", "--cache-sim=no"]
         command += [f"--cachegrind-out-file={folder}/%p", f"--log-file={folder}/log"]
-        command += [sys.executable, "-m", "bench.instructions", json.dumps(caches)]
+        command += [sys.executable, "-m", "bench.tracking.instructions", json.dumps(caches)]
         environment = {**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
         lines = subprocess.check_output(command, cwd=ROOT, env=environment, text=True).splitlines()
 

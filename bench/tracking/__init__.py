@@ -1,0 +1,1 @@
+"""The gate, and the tools that follow speed over commits. See docs/tracking.md."""
