@@ -12,22 +12,21 @@ from pathlib import Path
 from typing import Any
 
 from bench.cases import CASES
+from bench.cases.case import Limits
 from bench.memory import peak_bytes, reset_peak
 
 ROOT = Path(__file__).parent.parent
-MEMORY = 1 << 30
-
-
-def limits(threads: int = 1) -> dict[str, int]:
-    return {"memory": MEMORY, "threads": threads}
+ONE_THREAD = {"threads": 1}
+# The largest default. With it fixed, no count depends on the machine's memory.
+COUNTING = {**ONE_THREAD, "memory": 4 << 30}
 
 
 class Runner:
     """Runs a case again and again, each time from the same state of the cache."""
 
-    def __init__(self, name: str, cache: str, threads: int, python: str) -> None:
+    def __init__(self, name: str, cache: str, limits: Limits, python: str) -> None:
         self.name, self.cache = name, cache
-        self._command = [python, "-m", "bench.measure", name, str(threads)]
+        self._command = [python, "-m", "bench.measure", name, json.dumps(limits)]
         if CASES[name].prepare:
             self._start("prepare", cache)
 
@@ -43,19 +42,21 @@ class Runner:
 
 
 @contextlib.contextmanager
-def runner(name: str, threads: int = 1, python: str = sys.executable) -> Iterator[Runner]:
+def runner(
+    name: str, limits: Limits = ONE_THREAD, python: str = sys.executable
+) -> Iterator[Runner]:
     with tempfile.TemporaryDirectory() as cache:
-        yield Runner(name, cache, threads, python)
+        yield Runner(name, cache, limits, python)
 
 
-def main(name: str, threads: str = "1", step: str = "run") -> None:
-    case = CASES[name]
+def main(name: str, limits_json: str = json.dumps(ONE_THREAD), step: str = "run") -> None:
+    case, limits = CASES[name], json.loads(limits_json)
     inputs = case.inputs()
     if step == "prepare" and case.prepare:
-        case.prepare(inputs, limits(int(threads)))
+        case.prepare(inputs, limits)
         return
     before, start = reset_peak(), time.perf_counter()
-    answer, nodes = case.run(inputs, limits(int(threads)))
+    answer, nodes = case.run(inputs, limits)
     seconds = time.perf_counter() - start
     added = peak_bytes() - before
     print(json.dumps({"answer": answer, "nodes": nodes, "seconds": seconds, "memory": added}))

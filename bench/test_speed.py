@@ -26,7 +26,7 @@ def test_case(benchmark, name, pytestconfig, record_property):
         runs.append(case.measure())
         CallClock.seconds += runs[-1]["seconds"]
 
-    with runner(name, pytestconfig.getoption("threads")) as case:
+    with runner(name, {"threads": pytestconfig.getoption("threads")}) as case:
         benchmark.pedantic(run_once, rounds=ROUNDS)
     assert {run["answer"] for run in runs} == {CASES[name].answer}
     nodes, seconds, memory = (

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bench.cases import CASES, names_in
-from bench.measure import ROOT, runner
+from bench.measure import COUNTING, ROOT, runner
 from bench.tracking.instructions import count_instructions
 from coinsolve import _core
 
@@ -26,7 +26,7 @@ Run = dict[str, Any]
 def take_run() -> Run:
     names = names_in("gate")
     with contextlib.ExitStack() as stack:
-        runners = {name: stack.enter_context(runner(name)) for name in names}
+        runners = {name: stack.enter_context(runner(name, COUNTING)) for name in names}
         cases = {name: runners[name].measure() for name in names}
         instructions = count_instructions({name: runners[name].cache for name in names})
     for name, case in cases.items():

@@ -15,7 +15,7 @@ import traceback
 from pathlib import Path
 
 from bench.cases import CASES
-from bench.measure import ROOT, limits
+from bench.measure import COUNTING, ROOT
 from coinsolve import change
 
 
@@ -42,7 +42,7 @@ def _run_case(name: str, cache: str) -> None:
     if (before := os.fork()) == 0:
         os._exit(0)
     os.waitpid(before, 0)
-    CASES[name].run(inputs, limits())
+    CASES[name].run(inputs, COUNTING)
     print(name, before, os.getpid(), flush=True)
 
 
