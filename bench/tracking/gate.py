@@ -23,12 +23,14 @@ MEMORY_SLACK = 4 << 20  # two huge pages
 Run = dict[str, Any]
 
 
-def take_run() -> Run:
-    names = names_in("gate")
+def take_run(names: list[str]) -> Run:
     with contextlib.ExitStack() as stack:
-        runners = {name: stack.enter_context(runner(name, COUNTING)) for name in names}
-        cases = {name: runners[name].measure() for name in names}
-        instructions = count_instructions({name: runners[name].cache for name in names})
+        cases, caches = {}, {}
+        for name in names:
+            print(f"running {name}", file=sys.stderr, flush=True)
+            case_runner = stack.enter_context(runner(name, COUNTING))
+            cases[name], caches[name] = case_runner.measure(), case_runner.cache
+        instructions = count_instructions(caches)
     for name, case in cases.items():
         del case["seconds"]
         case.update(instructions=instructions[name], interpreted=CASES[name].interpreted)
@@ -61,40 +63,63 @@ def judge(baseline: Run, run: Run) -> tuple[list[str], list[str]]:
             failures.append(
                 f"{name}: memory rose from {old['memory']:,} to {new['memory']:,} bytes"
             )
-        tools = ["compiler", "python"] if old["interpreted"] else ["compiler"]
         change = new["instructions"] / old["instructions"] - 1
-        if (
-            all(baseline[tool] == run[tool] for tool in tools)
-            and abs(change) > INSTRUCTION_TOLERANCE
-        ):
+        if _same_tools(baseline, run, old) and abs(change) > INSTRUCTION_TOLERANCE:
             (failures if change > 0 else remarks).append(f"{name}: instructions {change:+.1%}")
     return failures, remarks
 
 
+def _same_tools(baseline: Run, run: Run, case: dict[str, Any]) -> bool:
+    tools = ["compiler", "python"] if case["interpreted"] else ["compiler"]
+    return all(baseline[tool] == run[tool] for tool in tools)
+
+
+def with_cases_renewed(baseline: Run, run: Run) -> Run:
+    if not all(_same_tools(baseline, run, case) for case in run["cases"].values()):
+        raise SystemExit("the baseline is from another compiler or Python, so renew all of it")
+    return baseline | {"cases": baseline["cases"] | run["cases"]}
+
+
+def only(names: list[str], run: Run) -> Run:
+    return run | {"cases": {name: case for name, case in run["cases"].items() if name in names}}
+
+
+def write(path: Path, run: Run) -> None:
+    path.write_text(json.dumps(run, indent=1) + "\n")
+
+
+def read(path: Path) -> Run:
+    return json.loads(path.read_text())
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--case", action="append", choices=names_in("gate"), help="check or renew only this one"
+    )
     parser.add_argument("--renew", action="store_true", help="make this run the baseline")
     parser.add_argument("--baseline", type=Path, default=BASELINE)
     parser.add_argument("--save", type=Path, help="also write this run's figures here")
     flags = parser.parse_args(arguments)
 
-    run = take_run()
-    text = json.dumps(run, indent=1) + "\n"
+    run = take_run(list(dict.fromkeys(flags.case or names_in("gate"))))
     if flags.save:
-        flags.save.write_text(text)
+        write(flags.save, run)
     failures = [
         f"{name}: the answer {case['answer']:,} is wrong"
         for name, case in run["cases"].items()
         if case["answer"] != CASES[name].answer
     ]
     if flags.renew and not failures:
-        flags.baseline.write_text(text)
-    changes, remarks = judge(json.loads(flags.baseline.read_text()), run)
+        write(flags.baseline, with_cases_renewed(read(flags.baseline), run) if flags.case else run)
+    baseline = read(flags.baseline)
+    changes, remarks = judge(only(flags.case, baseline) if flags.case else baseline, run)
     failures += changes
     for line in [*(f"note: {remark}" for remark in remarks), *(f"FAIL: {f}" for f in failures)]:
         print(line)
     advice = "fails; if that is meant, renew it with --renew" if failures else "holds"
-    print(f"The baseline of {len(run['cases'])} cases {advice}.")
+    scope = ", ".join(run["cases"]) if flags.case else f"{len(run['cases'])} cases"
+    print(f"The baseline of {scope} {advice}.")
     return int(bool(failures))
 
 

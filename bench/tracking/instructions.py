@@ -49,6 +49,7 @@ def _run_case(name: str, cache: str) -> None:
 def main() -> None:
     change.solve_many(["X"])  # loads the modules that wait for a first call
     for name, cache in json.loads(sys.argv[1]).items():
+        print(f"counting the instructions of {name}", file=sys.stderr, flush=True)
         if (child := os.fork()) == 0:
             try:
                 _run_case(name, cache)

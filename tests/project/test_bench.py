@@ -10,12 +10,16 @@ from bench.tracking import chart, compare, gate
 BASELINE = json.loads(gate.BASELINE.read_text())
 
 
+def pick(names, run, flags):
+    return gate.only(names, run) if "--case" in flags else run
+
+
 @pytest.fixture
 def run_gate(monkeypatch, capsys):
     def run(edit, *flags):
         measured = copy.deepcopy(BASELINE)
         edit(measured)
-        monkeypatch.setattr(gate, "take_run", lambda: measured)
+        monkeypatch.setattr(gate, "take_run", lambda names: pick(names, measured, flags))
         return gate.main(list(flags)), capsys.readouterr().out
 
     return run
@@ -75,6 +79,25 @@ def test_renewing_takes_new_counts_but_never_a_wrong_answer(run_gate, tmp_path):
     assert run_gate(scale("nodes", 2), "--renew", *flags)[0] == 0
     assert run_gate(scale("answer", 2), "--renew", *flags)[0] == 1
     assert run_gate(scale("nodes", 2), *flags)[0] == 0
+
+
+def test_one_case_is_checked_or_renewed_alone(run_gate, tmp_path):
+    def double_all(run):
+        for case in run["cases"].values():
+            case["nodes"] *= 2
+
+    path = tmp_path / "baseline.json"
+    gate.write(path, BASELINE)
+    flags = ["--baseline", str(path), "--case", "duel-2"]
+    status, out = run_gate(double_all, *flags)
+    assert (status, out.count("FAIL")) == (1, 1)
+    assert run_gate(double_all, "--renew", *flags) == (0, "The baseline of duel-2 holds.\n")
+    expected = copy.deepcopy(BASELINE)
+    scale("nodes", 2)(expected)
+    assert gate.read(path) == expected
+    with pytest.raises(SystemExit, match="another compiler"):
+        run_gate(scale("nodes", 3, compiler="another"), "--renew", *flags)
+    assert gate.read(path) == expected
 
 
 @pytest.mark.unsanitized
