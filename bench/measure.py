@@ -21,6 +21,15 @@ ONE_THREAD = {"threads": 1}
 COUNTING = {**ONE_THREAD, "memory": 4 << 30}
 
 
+class CaseFailedError(Exception):
+    """A case ended in an error, as it does on a commit that lacks a function that it calls."""
+
+    def __init__(self, name: str, python: str, output: str) -> None:
+        super().__init__(f"{name} failed:\n{output}")
+        self.python = python
+        self.cause = output.strip().rpartition("\n")[2]
+
+
 class Runner:
     """Runs a case again and again, each time from the same state of the cache."""
 
@@ -38,7 +47,12 @@ class Runner:
 
     def _start(self, step: str, cache: str) -> str:
         environment = {**os.environ, "COINSOLVE_CACHE": cache}
-        return subprocess.check_output([*self._command, step], cwd=ROOT, env=environment, text=True)
+        command = [*self._command, step]
+        done = subprocess.run(command, cwd=ROOT, env=environment, text=True, capture_output=True)
+        if done.returncode:
+            output = done.stderr or f"exit status {done.returncode}"
+            raise CaseFailedError(self.name, command[0], output)
+        return done.stdout
 
 
 @contextlib.contextmanager

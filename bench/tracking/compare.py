@@ -1,36 +1,21 @@
-"""Builds two commits, runs today's cases on each by turns, and prints the ratios of their times."""
+"""Runs today's cases on two versions by turns, and prints the ratios of their times."""
 
 import argparse
-import os
 import statistics
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 from bench.cases import CASES, names_in
-from bench.measure import ROOT, runner
+from bench.measure import CaseFailedError, runner
+from bench.tracking.builds import python_with
 
 
-def install(commit: str, folder: Path) -> str:
-    """The Python of a new environment that has this commit installed."""
-    revision = ["git", "rev-parse", "--verify", "--end-of-options", f"{commit}^{{commit}}"]
-    found = subprocess.run(revision, cwd=ROOT, text=True, capture_output=True)
-    if found.returncode:
-        raise SystemExit(f"{commit} is not a commit")
-    print(f"building {commit}", file=sys.stderr)
-    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-    python = str(folder / ("Scripts" if os.name == "nt" else "bin") / "python")
-    source = f"git+{ROOT.as_uri()}@{found.stdout.strip()}"
-    subprocess.run([python, "-m", "pip", "install", "-q", source], check=True)
-    return python
-
-
-def time_ratios(name: str, old_python: str, new_python: str, rounds: int) -> list[float]:
+def time_ratios(
+    name: str, old_python: str, new_python: str, rounds: int, threads: int = 1
+) -> list[float]:
     ratios = []
-    with runner(name, python=old_python) as old, runner(name, python=new_python) as new:
+    limits = {"threads": threads}
+    with runner(name, limits, old_python) as old, runner(name, limits, new_python) as new:
         for round_number in range(rounds):
-            order = (old, new) if round_number % 2 else (new, old)
+            order = (new, old) if round_number % 2 else (old, new)
             runs = {side: side.measure() for side in order}
             if any(run["answer"] != CASES[name].answer for run in runs.values()):
                 raise SystemExit(f"{name}: a wrong answer")
@@ -38,19 +23,30 @@ def time_ratios(name: str, old_python: str, new_python: str, rounds: int) -> lis
     return ratios
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("old")
-    parser.add_argument("new")
+    for side in ("old", "new"):
+        parser.add_argument(side, help="a commit, or the path of a Python that has coinsolve")
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--threads", type=int, default=1, help="threads for each search")
     parser.add_argument("--case", action="append", choices=CASES, help="default: the quick set")
-    flags = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        old, new = install(flags.old, Path(folder, "old")), install(flags.new, Path(folder, "new"))
+    flags = parser.parse_args(arguments)
+    compared = 0
+    with python_with(flags.old) as old, python_with(flags.new) as new:
         print(f"{'new time / old time':26}  median  lowest  highest")
         for name in flags.case or names_in("quick"):
-            ratios = time_ratios(name, old, new, max(1, flags.rounds))
-            print(f"{name:26}{statistics.median(ratios):8.2f}{min(ratios):8.2f}{max(ratios):9.2f}")
+            try:
+                ratios = time_ratios(name, old, new, max(1, flags.rounds), flags.threads)
+            except CaseFailedError as failure:
+                if failure.python == new:
+                    raise
+                print(f"{name:26}  skipped: the old version cannot run it ({failure.cause})")
+                continue
+            median, lowest, highest = statistics.median(ratios), min(ratios), max(ratios)
+            print(f"{name:26}{median:8.3f}{lowest:8.3f}{highest:9.3f}", flush=True)
+            compared += 1
+    if not compared:
+        raise SystemExit("nothing was compared")
 
 
 if __name__ == "__main__":

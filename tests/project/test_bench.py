@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from bench.cases import names_in
+from bench.measure import CaseFailedError
 from bench.tracking import chart, compare, gate
 
 BASELINE = json.loads(gate.BASELINE.read_text())
@@ -104,6 +105,27 @@ def test_one_case_is_checked_or_renewed_alone(run_gate, tmp_path):
 def test_compare_gives_a_ratio_for_each_round():
     ratios = compare.time_ratios("duel-1", sys.executable, sys.executable, rounds=2)
     assert [ratio > 0 for ratio in ratios] == [True, True]
+
+
+@pytest.fixture
+def python_without_tabulate(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import coinsolve; del coinsolve.fight.tabulate")
+    python = tmp_path / "python"
+    python.write_text(f'#!/bin/sh\nPYTHONPATH="{tmp_path}" exec "{sys.executable}" "$@"')
+    python.chmod(0o755)
+    return str(python)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script")
+def test_compare_skips_only_what_the_old_version_lacks(python_without_tabulate, capsys):
+    lacking = ["--rounds=1", "--threads=2", "--case=tabulate-1"]
+    compare.main([python_without_tabulate, sys.executable, *lacking, "--case=duel-1"])
+    _, skipped, compared = capsys.readouterr().out.splitlines()
+    assert "no attribute 'tabulate'" in skipped
+    assert float(compared.split()[1]) > 0
+    with pytest.raises(CaseFailedError, match="tabulate"):
+        compare.main([sys.executable, python_without_tabulate, *lacking])
 
 
 def test_the_chart_has_a_row_for_each_case_and_a_series_for_each_run():
