@@ -1,46 +1,17 @@
 """Fails when the committed baseline no longer holds. It compares counts, never times."""
 
 import argparse
-import contextlib
 import json
-import os
-import platform
-import sys
 from pathlib import Path
-from typing import Any
 
 from bench.cases import CASES, names_in
-from bench.measure import COUNTING, ROOT, runner
-from bench.tracking.instructions import count_instructions
-from coinsolve import _core
+from bench.measure import ROOT
+from bench.tracking.counts import Run, same_tools, take_run
 
 BASELINE = ROOT / "bench" / "baseline.json"
-FORMAT = 1
 INSTRUCTION_TOLERANCE = 0.03
 MEMORY_TOLERANCE = 0.10
 MEMORY_SLACK = 4 << 20  # two huge pages
-
-Run = dict[str, Any]
-
-
-def take_run(names: list[str]) -> Run:
-    with contextlib.ExitStack() as stack:
-        cases, caches = {}, {}
-        for name in names:
-            print(f"running {name}", file=sys.stderr, flush=True)
-            case_runner = stack.enter_context(runner(name, COUNTING))
-            cases[name], caches[name] = case_runner.measure(), case_runner.cache
-        instructions = count_instructions(caches)
-    for name, case in cases.items():
-        del case["seconds"]
-        case.update(instructions=instructions[name], interpreted=CASES[name].interpreted)
-    fast = _core.has_fast_instructions and os.environ.get("COINSOLVE_PORTABLE") != "1"
-    return {
-        "format": FORMAT,
-        "compiler": f"{_core.compiler}, {platform.machine()}, {'AVX2' if fast else 'portable'}",
-        "python": sys.version,
-        "cases": cases,
-    }
 
 
 def judge(baseline: Run, run: Run) -> tuple[list[str], list[str]]:
@@ -64,18 +35,13 @@ def judge(baseline: Run, run: Run) -> tuple[list[str], list[str]]:
                 f"{name}: memory rose from {old['memory']:,} to {new['memory']:,} bytes"
             )
         change = new["instructions"] / old["instructions"] - 1
-        if _same_tools(baseline, run, old) and abs(change) > INSTRUCTION_TOLERANCE:
+        if same_tools(baseline, run, old) and abs(change) > INSTRUCTION_TOLERANCE:
             (failures if change > 0 else remarks).append(f"{name}: instructions {change:+.1%}")
     return failures, remarks
 
 
-def _same_tools(baseline: Run, run: Run, case: dict[str, Any]) -> bool:
-    tools = ["compiler", "python"] if case["interpreted"] else ["compiler"]
-    return all(baseline[tool] == run[tool] for tool in tools)
-
-
 def with_cases_renewed(baseline: Run, run: Run) -> Run:
-    if not all(_same_tools(baseline, run, case) for case in run["cases"].values()):
+    if not all(same_tools(baseline, run, case) for case in run["cases"].values()):
         raise SystemExit("the baseline is from another compiler or Python, so renew all of it")
     return baseline | {"cases": baseline["cases"] | run["cases"]}
 

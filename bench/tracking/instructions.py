@@ -19,14 +19,14 @@ from bench.measure import COUNTING, ROOT
 from coinsolve import change
 
 
-def count_instructions(caches: dict[str, str]) -> dict[str, int]:
+def count_instructions(caches: dict[str, str], python: str) -> dict[str, int]:
     """`caches` gives each case's cache folder, empty or prepared."""
     if not shutil.which("valgrind"):
         raise SystemExit("counting instructions needs valgrind")
     with tempfile.TemporaryDirectory() as folder:
         command = ["valgrind", "-q", "--tool=cachegrind", "--cache-sim=no"]
         command += [f"--cachegrind-out-file={folder}/%p", f"--log-file={folder}/log"]
-        command += [sys.executable, "-m", "bench.tracking.instructions", json.dumps(caches)]
+        command += [python, "-m", "bench.tracking.instructions", json.dumps(caches)]
         environment = {**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
         lines = subprocess.check_output(command, cwd=ROOT, env=environment, text=True).splitlines()
 
