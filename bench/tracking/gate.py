@@ -6,6 +6,8 @@ from pathlib import Path
 
 from bench.cases import CASES, names_in
 from bench.measure import ROOT
+from bench.tracking import base
+from bench.tracking.builds import python_with
 from bench.tracking.counts import Run, same_tools, take_run
 
 BASELINE = ROOT / "bench" / "baseline.json"
@@ -20,7 +22,7 @@ def judge(baseline: Run, run: Run) -> tuple[list[str], list[str]]:
     failures = [f"{name}: missing or renamed" for name in old_cases if name not in new_cases]
     failures += [f"{name}: not in the baseline" for name in new_cases if name not in old_cases]
     remarks = [
-        f"instruction counts{scope} cannot be compared: the baseline is from "
+        f"instruction counts{scope} cannot be compared with the baseline: it is from "
         f"{baseline[tool]}, and this run from {run[tool]}"
         for tool, scope in (("compiler", ""), ("python", " of call overhead"))
         if baseline[tool] != run[tool]
@@ -58,6 +60,18 @@ def read(path: Path) -> Run:
     return json.loads(path.read_text())
 
 
+def check_against_base(version: str, run: Run, baseline: Run, summary: Path | None) -> list[str]:
+    with python_with(version) as python:
+        base_run = take_run(list(run["cases"]), python, is_old=True)
+    renewed = base.renewed_since(version, baseline)
+    failures, table = base.judge(base_run, run, renewed, INSTRUCTION_TOLERANCE)
+    print(table)
+    if summary:
+        with summary.open("a", encoding="utf-8") as file:
+            print(table, file=file)
+    return failures
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -66,7 +80,11 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--renew", action="store_true", help="make this run the baseline")
     parser.add_argument("--baseline", type=Path, default=BASELINE)
     parser.add_argument("--save", type=Path, help="also write this run's figures here")
+    parser.add_argument("--base", help="also compare with this commit, or this Python's coinsolve")
+    parser.add_argument("--summary", type=Path, help="append the table of --base to this file")
     flags = parser.parse_args(arguments)
+    if flags.summary and not flags.base:
+        parser.error("--summary needs --base")
 
     run = take_run(list(dict.fromkeys(flags.case or names_in("gate"))))
     if flags.save:
@@ -81,6 +99,8 @@ def main(arguments: list[str] | None = None) -> int:
     baseline = read(flags.baseline)
     changes, remarks = judge(only(flags.case, baseline) if flags.case else baseline, run)
     failures += changes
+    if flags.base:
+        failures += check_against_base(flags.base, run, baseline, flags.summary)
     for line in [*(f"note: {remark}" for remark in remarks), *(f"FAIL: {f}" for f in failures)]:
         print(line)
     advice = "fails; if that is meant, renew it with --renew" if failures else "holds"

@@ -6,12 +6,15 @@ import pytest
 
 from bench.cases import names_in
 from bench.measure import CaseFailedError
-from bench.tracking import chart, compare, gate
+from bench.tracking import base, chart, compare, gate
+from tests.cases import DATA
 
 BASELINE = json.loads(gate.BASELINE.read_text())
 
 
-def pick(names, run, flags):
+def take(names, run, base, flags):
+    if base:
+        return gate.only(names[:-1], BASELINE | {"compiler": run["compiler"]})
     return gate.only(names, run) if "--case" in flags else run
 
 
@@ -20,7 +23,9 @@ def run_gate(monkeypatch, capsys):
     def run(edit, *flags):
         measured = copy.deepcopy(BASELINE)
         edit(measured)
-        monkeypatch.setattr(gate, "take_run", lambda names: pick(names, measured, flags))
+        monkeypatch.setattr(
+            gate, "take_run", lambda names, *base, **_: take(names, measured, base, flags)
+        )
         return gate.main(list(flags)), capsys.readouterr().out
 
     return run
@@ -99,6 +104,37 @@ def test_one_case_is_checked_or_renewed_alone(run_gate, tmp_path):
     with pytest.raises(SystemExit, match="another compiler"):
         run_gate(scale("nodes", 3, compiler="another"), "--renew", *flags)
     assert gate.read(path) == expected
+
+
+def test_a_base_keeps_instructions_checked_under_a_new_compiler(run_gate, tmp_path):
+    summary = tmp_path / "summary.md"
+    flags = ["--base", sys.executable, "--summary", str(summary), "--case=duel-2"]
+    flags += ["--case=census-3x4", "--case=tabulate-1"]
+    assert run_gate(scale("instructions", 1.02, compiler="newer"), *flags)[0] == 0
+    status, out = run_gate(scale("instructions", 1.04, compiler="newer"), *flags)
+    assert (status, "FAIL: duel-2: instructions +4.0% against the base" in out) == (1, True)
+    table = summary.read_text()
+    assert [table.count(text) for text in ("+2.0% |  |", "+4.0% | **fails**", "| new |")] == [
+        1,
+        1,
+        2,
+    ]
+
+
+def test_a_change_may_renew_what_it_makes_slower(monkeypatch):
+    slower = copy.deepcopy(BASELINE)
+    scale("instructions", 1.5)(slower)
+    monkeypatch.setattr(base, "full_hash", str)
+    monkeypatch.setattr(base, "git", lambda *_: json.dumps(BASELINE))
+    assert base.renewed_since("the-base", slower) == {"duel-2"}
+    failures, table = base.judge(BASELINE, slower, {"duel-2"}, 0.03)
+    assert (failures, "+50.0% | renewed" in table) == ([], True)
+
+
+def test_a_baseline_of_the_first_release_opens(run_gate):
+    path = DATA / "baseline_v1.json"
+    flags = ["--baseline", str(path), "--case", "census-3x4"]
+    assert run_gate(lambda run: run.update(gate.read(path)), *flags)[0] == 0
 
 
 @pytest.mark.unsanitized
