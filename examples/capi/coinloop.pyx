@@ -1,4 +1,4 @@
-# cython: language_level=3, boundscheck=False
+# cython: language_level=3, boundscheck=False, freethreading_compatible=True
 """Asks both of coinsolve's solvers without the GIL."""
 
 from libc.stdint cimport int32_t

@@ -48,7 +48,9 @@ auto stored_files(const std::filesystem::path& folder) {
 
 }  // namespace
 
-PYBIND11_MODULE(_core, module) {
+// No GIL is needed. The engine runs without it, and locks its one shared thing, the
+// memory cache. Each object bound here never changes, or belongs to a single call.
+PYBIND11_MODULE(_core, module, py::mod_gil_not_used()) {
   py::register_local_exception_translator(translate);
   py::class_<Call>(module, "Limits", py::module_local())
       .def(py::init(&make_call))

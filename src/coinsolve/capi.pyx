@@ -1,4 +1,4 @@
-# cython: language_level=3
+# cython: language_level=3, freethreading_compatible=True
 """The C API, for Cython code that says `cimport coinsolve`. It has nothing for Python code."""
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
