@@ -11,7 +11,7 @@ _DATE_OR_TIME = re.compile(
     r"\b(\d\d?[/.]\d\d?[/.]\d{4}|\d{4}[/-]\d\d[/-]\d\d|\d\d?:\d\d(:\d\d)?)\b"
 )
 _DECIMAL_COMMA = re.compile(r"([0-9]+),0{1,2}")
-_LINE_NUMBER = re.compile(r"\s*([0-9]{1,18})([.:)]?)(?:\s+|$)")
+_LINE_NUMBER = re.compile(r"\s*([0-9]{1,18})(?:\.0)?([.:)]?)(?:\s+|$)")
 
 
 def words(fields: list[str]) -> list[str]:

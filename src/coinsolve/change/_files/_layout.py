@@ -306,7 +306,8 @@ def _find_line_numbers(layout: Layout, hints: Hints) -> None:
     split = [_cells.split_number(record.fields) for record in layout.sample]
     used = _cells.used_columns([rest for _, _, rest in split])
     numbers = [int(number) for number, _, _ in split if number]
-    counts_up = len(numbers) > 1 and numbers == [*range(numbers[0], numbers[0] + len(split))]
+    steps = [after - before for before, after in itertools.pairwise(numbers)]
+    counts_up = 2 * steps.count(1) > len(steps)
     votes = 0
     for record, (number, marked, rest) in zip(layout.sample, split, strict=True):
         whole = _cells.line_text(record.fields, layout.delimiter, layout.used_columns)
