@@ -139,6 +139,9 @@ def test_numbers_of_lines_pass_through():
     [
         (f"id,board\n1,{FLAT}\n2,{FLAT[3:]}\n", "line 3: 11 cells are read as one row"),
         (f"{SAMPLE}\n{FLAT[3:]}\n", "line 2: 11 cells are read as one row"),
+        (f"id,board\n1,{SAMPLE}\n2,-\n", "line 3: a gap alone"),
+        ("", "no boards"),
+        ("id,board\n", "no boards"),
         (f"1 {FLAT}\n", "line 1: 13 cells are read as one row"),
         (f"5\n{SAMPLE}\n{SAMPLE}\n", "line 1 was read as a count of 5 boards, but the file has 2"),
         (f"{SAMPLE}\n{A}\n{B}\n", "line 2 is unsolvable: .*mirror.*--target sorted"),
@@ -226,7 +229,6 @@ def test_paths_and_open_files(tmp_path):
         assert output.read_bytes() == expected
     with pytest.raises(InputError, match="a path or an open file"):
         change.solve_file([SAMPLE], io.StringIO())
-    assert change.solve_file(io.StringIO(), io.BytesIO()) == change.Tally()
 
 
 def test_a_file_given_to_solve_points_to_batch(cli, tmp_path):

@@ -51,7 +51,11 @@ class Reader:
                 part.to_come = self._rows_read * self._lines.bytes_left() // taken
             yield part
         count = self.layout.count
-        if count and count.words() != [str(self._rows_read)] and not self._lines.cut_short:
+        if self._lines.cut_short:
+            return
+        if not self._rows_read:
+            warn("the input holds no boards")
+        elif count and count.words() != [str(self._rows_read)]:
             warn(
                 f"line {count.number} was read as a count of {count.words()[0]} boards, "
                 f"but the file has {self._rows_read}"

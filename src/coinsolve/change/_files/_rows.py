@@ -200,8 +200,10 @@ class Rows:
                 f"the board is {board.rows} x {board.cols}, "
                 f"but the size line above it says {' '.join(self._size)}"
             )
+        if flat and board.cells == (0,):
+            doubt = "a gap alone is read as a board, but may stand for a missing one"
         # One row of a grid would pass for a board of one row too, and as solved.
-        if (doubt or (flat and board.cells == (0,))) and self._is_guess():
+        if doubt and self._is_guess():
             raise InputError(
                 f"{board.cols} cells could be a board of one row or part of a larger one, as flat "
                 f"boards have {', '.join(map(str, sorted(USUAL_ROWS)))}; "
