@@ -130,7 +130,10 @@ def test_a_size_line_or_a_target_shapes_flat_boards():
 
 def test_numbers_of_lines_pass_through():
     assert run_file(f"7 {FLAT}\n8 {FLAT}\n").column("number") == ["7", "8"]
-    damaged = run_file(f"1.0 {FLAT}\n2.0 {FLAT}\n{FLAT[:9]}z\n4 {FLAT}\n5 {FLAT}\n6 {FLAT}\n7 {FLAT}", keep_going=True)
+    damaged = run_file(
+        f"1.0 {FLAT}\n2.0 {FLAT}\n{FLAT[:9]}z\n4 {FLAT}\n5 {FLAT}\n6 {FLAT}\n7 {FLAT}",
+        keep_going=True,
+    )
     assert damaged.column("length") == ["10", "10", "invalid", "10", "10", "10", "10"]
 
 
