@@ -128,6 +128,21 @@ def test_a_size_line_or_a_target_shapes_flat_boards():
     assert run_file("3 2\n5 3 0\n1 2 4\n" * 2, target="sorted").column("board") == boards
 
 
+def test_a_count_may_equal_the_width_of_the_grids():
+    run = run_file("3\n" + f"{TALL}\n\n".replace(" / ", "\n") * 3, target="sorted")
+    assert (run.column("board"), run.notes) == ([TALL] * 3, [])
+
+
+def test_a_row_that_ends_in_the_gap_is_no_decimal():
+    assert run_file("1,2;3,4;5,0\n", target="sorted").column("board") == ["1 2 / 3 4 / 5 X"]
+
+
+@pytest.mark.parametrize("end", ["\x1a", "\r\n\x1a"])
+def test_old_tools_end_a_file_with_ctrl_z(end):
+    run = run_file(SAMPLE + end)
+    assert (run.column("board"), run.error) == ([SAMPLE], None)
+
+
 def test_numbers_of_lines_pass_through():
     assert run_file(f"7 {FLAT}\n8 {FLAT}\n").column("number") == ["7", "8"]
     damaged = run_file(
