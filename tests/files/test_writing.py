@@ -1,4 +1,5 @@
 import csv
+import errno
 import io
 import os
 import sys
@@ -49,36 +50,37 @@ def test_output_encodings(cli, tmp_path):
 
 @on_posix
 @pytest.mark.unsanitized
-@pytest.mark.parametrize(
-    ("name", "command"),
-    [
-        ("out.csv", ["batch", "in.csv", "--output"]),
-        ("out.csv", ["census", "--output"]),
-        ("out.png", ["census", "--plot"]),
-    ],
-)
-def test_a_full_disk_harms_no_older_file(tmp_path, name, command):
+@pytest.mark.parametrize("command", [["batch", "in.csv"], ["census"]])
+def test_a_full_disk_harms_no_older_file(tmp_path, command):
     code = """
         import contextlib, io, os, resource, sys
         from coinsolve.cli import main
         os.chdir(sys.argv[1])
-        if "--plot" in sys.argv:
-            import matplotlib.figure  # it may write a cache of its own
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
         with contextlib.redirect_stderr(sys.stdout):
             print(main(["change", *sys.argv[2:]]))
     """
     (tmp_path / "in.csv").write_text("board,note\n" + f'{SAMPLE},"a\n{"b" * 400}"\n' * 9)
-    (tmp_path / name).write_text("older")
-    *_, message, status = run_python(code, tmp_path, *command, name).splitlines()
-    assert (status, message.startswith(f"coinsolve: {name}: ")) == ("2", True)
-    assert (tmp_path / name).read_text() == "older"
-    partial = tmp_path / f"{name}.partial"
-    assert partial.exists() == (name == "out.csv")
-    if partial.exists():
-        text = partial.read_text()
-        header, *rows = csv.reader(io.StringIO(text), strict=True)
-        assert ({*map(len, rows)}, text[-1], len(text) > 500) == ({len(header)}, "\n", True)
+    (tmp_path / "out.csv").write_text("older")
+    message, status = run_python(code, tmp_path, *command, "--output", "out.csv").splitlines()
+    assert (status, message.startswith("coinsolve: out.csv: ")) == ("2", True)
+    assert (tmp_path / "out.csv").read_text() == "older"
+    text = (tmp_path / "out.csv.partial").read_text()
+    header, *rows = csv.reader(io.StringIO(text), strict=True)
+    assert ({*map(len, rows)}, text[-1], len(text) > 500) == ({len(header)}, "\n", True)
+
+
+@pytest.mark.parametrize("command", [["census", "--plot"]])
+def test_a_picture_that_cannot_be_saved_harms_no_older_one(cli, tmp_path, monkeypatch, command):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "full")
+
+    path = tmp_path / "picture.svg"
+    path.write_text("older")
+    monkeypatch.setattr(os, "fsync", fail)
+    ran = cli("change", *command, path)
+    assert (ran.status, ran.err) == (2, f"coinsolve: {path}: full\n")
+    assert (path.read_text(), list(tmp_path.glob("*.partial"))) == ("older", [])
 
 
 def test_a_missing_folder_is_named_by_the_output(cli, tmp_path):

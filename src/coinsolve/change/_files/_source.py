@@ -5,6 +5,7 @@ import contextlib
 import io
 import math
 import os
+import stat
 import sys
 import time
 from collections.abc import Iterator
@@ -56,7 +57,7 @@ def open_source(source: PathOrFile, encoding: str | None) -> Iterator["Source"]:
 
 class Source:
     def __init__(self, stream: Any, encoding: str | None) -> None:
-        self.is_stream = not (hasattr(stream, "seekable") and stream.seekable())
+        self.is_stream = not _is_all_there(stream)
         if self.is_stream and isinstance(stream, io.TextIOWrapper):
             # Only its bytes can be read as they come. This is refused if it holds text back.
             with contextlib.suppress(io.UnsupportedOperation):
@@ -106,6 +107,15 @@ class Source:
             else:
                 self._decoder = _decoder_for(data[:_HEAD_BYTES])
         return self._decoder.decode(data, self.ended)
+
+
+def _is_all_there(stream: Any) -> bool:
+    if not (hasattr(stream, "seekable") and stream.seekable()):
+        return False
+    try:
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)  # on Windows, pipes claim to seek
+    except (AttributeError, OSError):
+        return True
 
 
 def _may_be_wide(head: bytes) -> bool:
