@@ -97,10 +97,10 @@ def unpack(rows: list[list[str]]) -> list[list[str]] | None:
     None unless the words can be nothing else, such as coins whose gap was left out.
     """
     words = [word for row in rows for word in row]
-    text = "".join(words).upper()
-    if not (4 <= len(text) <= MAX_CELLS and len(words[0]) > 1 and len({*map(len, words)}) == 1):
+    if len({*map(len, words)}) != 1 or len(words[0]) == 1:
         return None
-    match = _PACKED.fullmatch(text)
+    text = "".join(words).upper()
+    match = _PACKED.fullmatch(text) if 4 <= len(text) <= MAX_CELLS else None
     if not match or text.count("0") > (match[1] == "0") or 1 < len(rows) < len(words):
         return None
     tiles = sorted(text.replace(match[1], "")) == [str(tile) for tile in range(1, len(text))]

@@ -66,8 +66,11 @@ def used_columns(rows: list[list[str]]) -> range:
     if not filled:
         return range(0)
     first, end = min(filled), max(filled) + 1
-    if unpack([_WORD.findall(" ".join(fields)) for fields in rows]) or any(
-        has_gap(fields) or not all(map(str.strip, fields[first:end])) for fields in rows
+    found = [_WORD.findall(" ".join(fields)) for fields in rows]
+    if (
+        not all(map(GAP_TEXT.isdisjoint, found))
+        or unpack(found)
+        or any(has_gap(fields) or not all(map(str.strip, fields[first:end])) for fields in rows)
     ):
         return range(first, end)
     if any(len(fields) > end for fields in rows):
@@ -88,5 +91,6 @@ def line_text(fields: list[str], delimiter: str, used: range) -> str:
 
 
 def grid_text(rows: list[list[str]]) -> str:
-    columns = used_columns(rows)
+    is_full = all(fields and all(map(str.strip, fields)) for fields in rows)
+    columns = range(0) if is_full else used_columns(rows)
     return "\n".join(" ".join(cells_within(fields, columns)) for fields in rows)
