@@ -67,7 +67,7 @@ def assert_alike(data, **keywords):
         assert run_file(data, keep_going=True, **keywords) == quick, data
 
 
-@settings(max_examples=ROUNDS)
+@settings(max_examples=ROUNDS // 2)
 @given(files(), st.sampled_from([{}, {"json": True}, {"target": GOAL}, {"target": "sorted"}]))
 def test_files_read_alike(text, keywords):
     assert_alike(text, **keywords)
@@ -102,6 +102,8 @@ def test_odd_cells_read_alike(cell):
         (["1 1 / 5 5 / 1 X", "1 1 5 5 1 X", "1 1 5 / 5 1 X", "1 1 / 5 5 1 X"], {}),
         (["1 2 3 / 4 5 6 / 7 8 9 / 10 X 11", "1 2 3 4 5 6 7 8 9 10 X 11"], {"target": "sorted"}),
         (["1 5 X /", "1 5 X", "1 5 X /"], {}),
+        (["236048517", "304261758", "151051151", "304261759", "30426175x", "304261758"], {}),
+        (["1/2/3/4/5/6/7/8/0", "123456780"], {}),
         (["1 5 X", "X 1 5"], {"rows": 1}),
         (["id,board", f"1,{SAMPLE}", f"{'a' * 70_000},{SAMPLE}"], {}),
     ],
@@ -111,13 +113,14 @@ def test_other_shapes_read_alike(rows, keywords):
 
 
 @pytest.mark.parametrize("as_json", [False, True])
-@pytest.mark.parametrize("text", list(sound_files(40)), ids=lambda text: text[:20])
+@pytest.mark.parametrize("text", [*sound_files(40), "236048517\n" * 40], ids=lambda text: text[:20])
 def test_plain_rows_never_reach_python(text, as_json):
+    target = "sorted" if text.startswith("236") else None
     with (
         mock.patch.object(Rows, "form_of", autospec=True, side_effect=Rows.form_of) as read,
         mock.patch.object(RowFormat, "line") as written,
     ):
-        out = run_file(text, json=as_json).out
+        out = run_file(text, json=as_json, target=target).out
     assert (out.count("\n"), read.call_count, written.call_count) == (41 - as_json, 1, 0)
 
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr size_t kLongestLine = 65'536;
 constexpr int kMostDigits = 9;  // so that a value fits 31 bits
+constexpr size_t kEightPuzzleCells = 9;
 constexpr int32_t kNoCell = -1;
 constexpr size_t kNotFound = std::string_view::npos;
 
@@ -110,7 +111,20 @@ class RowParser {
     return cell != kNoCell && field_.empty();
   }
 
+  // The eight puzzle as its data sets write it: 236048517.
+  bool read_digits() {
+    unsigned seen = 0;
+    for (size_t cell = 0; cell < kEightPuzzleCells; ++cell) {
+      if (!is_digit(field_[cell])) return false;
+      cells_[cell] = field_[cell] - '0';
+      seen |= 1u << cells_[cell];
+    }
+    return form_.may_be_flat && seen == (1u << kEightPuzzleCells) - 1;
+  }
+
   bool read_board() {
+    if (block_.board_size() == kEightPuzzleCells && field_.size() == kEightPuzzleCells)
+      return read_digits();
     int slashes = 0;
     for (size_t cell = 0; cell < block_.board_size(); ++cell) {
       const size_t left = field_.size();

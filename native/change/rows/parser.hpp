@@ -14,7 +14,7 @@ namespace coinsolve::change::rows {
 
 // What a column holds. A number from 0 up is that cell of the board.
 enum Column : int {
-  kBoard = -1,    // cells parted by spaces, and rows by /
+  kBoard = -1,    // cells parted by spaces, and rows by /; or the eight puzzle's nine digits
   kExtra = -2,    // text that passes through
   kTarget = -3,   // an extra that must equal RowForm::target
   kNothing = -4,  // as do all columns past the last
