@@ -2,6 +2,8 @@
 
 from coinsolve.change._board import Board
 from coinsolve.change._bulk import solve_file, solve_many
+from coinsolve.change._board import Board, Step
+from coinsolve.change._bulk import solve_many
 from coinsolve.change._census import census
 from coinsolve.change._files._tally import Tally
 from coinsolve.change._results import Batch, Census, Solution
@@ -14,6 +16,7 @@ __all__ = [
     "Census",
     "Solution",
     "Tally",
+    "Step",
     "analyze",
     "census",
     "deal",

@@ -7,10 +7,10 @@ from typing import Any
 
 from coinsolve._checks import at_most, in_order, warn, whole_number
 from coinsolve._coins import MAX_VALUE, describe_coins
-from coinsolve._errors import IllegalMoveError, InputError
+from coinsolve._errors import InputError
 from coinsolve._imports import late_import
 from coinsolve._naming import public_in
-from coinsolve.change import _notation
+from coinsolve.change import _moves, _notation
 from coinsolve.change._notation import LETTERS, MAX_CELLS, TOO_MANY_CELLS, Shape
 
 Grid = tuple[tuple[int, ...], ...]
@@ -57,24 +57,36 @@ class Board:
     def cells(self) -> tuple[int, ...]:
         return sum(self.grid, ())
 
+    @property
+    def gap(self) -> int:
+        """The gap's index in `cells`."""
+        return self.cells.index(0)
+
     def legal_moves(self) -> tuple[str, ...]:
         """The letters of the coins beside the gap, in alphabetical order."""
-        return tuple(LETTERS[cell] for cell in self._beside(self.cells.index(0)))
+        return tuple(_moves.choices(self.gap, self.rows, self.cols))
 
-    def play(self, moves: str | Iterable[str]) -> Board:
-        """The board after the moves. A move is the letter of the cell that a coin leaves."""
-        cells = list(self.cells)
-        gap = cells.index(0)
-        for number, letter in enumerate(_notation.parse_moves(moves), 1):
-            cell = LETTERS.index(letter)
-            if cell not in self._beside(gap):
-                choices = ", ".join(LETTERS[other] for other in self._beside(gap)) or "none"
-                raise IllegalMoveError(
-                    f"move {number}, {letter}, is not beside the gap at {LETTERS[gap]}; "
-                    f"the legal moves there are {choices}"
-                )
+    def play(self, moves: str | Iterable[str], *, notation: str = "cell") -> Board:
+        """The board after the moves.
+
+        A move is the letter of the `cell` that a coin leaves, or the way that the `coin` or the
+        `gap` goes: U, D, L or R.
+        """
+        cells, gap = list(self.cells), self.gap
+        for cell in _moves.read_moves(moves, gap, self.rows, self.cols, notation):
             cells[gap], cells[cell], gap = cells[cell], 0, cell
         return from_cells(cells, self.cols)
+
+    def steps(self, moves: str | Iterable[str], *, notation: str = "cell") -> tuple[Step, ...]:
+        """Each move spelled out, with the board after it. `notation` is as for `play`."""
+        cells, gap = list(self.cells), self.gap
+        steps = []
+        for cell in _moves.read_moves(moves, gap, self.rows, self.cols, notation):
+            letter, coin = LETTERS[cell], cells[cell]
+            direction = _moves.DIRECTIONS[_moves.write_moves(letter, gap, self.cols, "coin")]
+            cells[gap], cells[cell], gap = coin, 0, cell
+            steps.append(Step(letter, coin, direction, from_cells(cells, self.cols)))
+        return tuple(steps)
 
     def is_mirrored(self) -> bool:
         return self.grid == self.grid[::-1]
@@ -95,10 +107,16 @@ class Board:
 
         return draw_board(self)
 
-    def _beside(self, gap: int) -> list[int]:
-        row, col = divmod(gap, self.cols)
-        around = ((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col))
-        return [r * self.cols + c for r, c in around if 0 <= r < self.rows and 0 <= c < self.cols]
+
+@public_in("coinsolve.change")
+@dataclass(frozen=True)
+class Step:
+    """One move: the cell that a coin leaves, its value, the way it goes, and the board after."""
+
+    cell: str
+    coin: int
+    direction: str
+    board: Board
 
 
 BoardLike = Board | str | Iterable[Iterable[int]] | Iterable[int]

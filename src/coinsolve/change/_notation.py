@@ -1,10 +1,10 @@
-"""Boards and moves as text."""
+"""Boards as text."""
 
 import functools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from coinsolve._checks import check_text_length, in_order, show, whole_number
+from coinsolve._checks import check_text_length, show, whole_number
 from coinsolve._errors import InputError
 from coinsolve._imports import late_import
 
@@ -195,16 +195,6 @@ def guess_shape(cells: int, rows: int | None = None, cols: int | None = None) ->
 def format_grid(grid: Sequence[Sequence[int]]) -> str:
     text = " / ".join([" ".join([str(value or "X") for value in row]) for row in grid])
     return text + " /" if len(grid) == 1 else text
-
-
-def parse_moves(moves: str | Iterable[str]) -> str:
-    """Capital letters alone, from `KJF`, `K, J, F.`, `k j f` or a list of letters."""
-    if not isinstance(moves, str):
-        moves = " ".join(map(str, in_order(moves, "moves must be letters, as in KJF")))
-    letters = re.sub(r"[\s,;.]", "", moves)
-    if stray := re.search("[^A-Za-z]", letters):
-        raise InputError(f"cannot read {stray[0]!r} as a move; a move is a cell's letter")
-    return letters.upper()
 
 
 def _checked(count: int | None, name: str) -> int | None:

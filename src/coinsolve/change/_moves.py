@@ -1,0 +1,81 @@
+"""Moves as text: the cell that a coin leaves, or the way that the coin or the gap goes."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from coinsolve._checks import in_order, one_of
+from coinsolve._errors import IllegalMoveError, InputError
+from coinsolve.change._notation import LETTERS
+
+NOTATIONS = ("cell", "coin", "gap")
+DIRECTIONS = {"U": "up", "L": "left", "R": "right", "D": "down"}
+
+# For the gap's neighbours in alphabetical order: above, left, right and below.
+_OFFSETS = ((-1, 0), (0, -1), (0, 1), (1, 0))
+_ARROWS = {"gap": "ULRD", "coin": "DRLU"}
+_WORD = re.compile(r"\b(?:up|down|left|right)\b", re.IGNORECASE)
+_DIRECTIONS_HINT = (
+    "; if the letters are directions, pass --notation coin or --notation gap "
+    '(in Python, notation="coin")'
+)
+
+
+def choices(gap: int, rows: int, cols: int, notation: str = "cell") -> dict[str, int]:
+    """Each legal move, with the cell that its coin leaves."""
+    row, col = divmod(gap, cols)
+    moves = {}
+    for side, (down, right) in enumerate(_OFFSETS):
+        if 0 <= row + down < rows and 0 <= col + right < cols:
+            cell = gap + down * cols + right
+            moves[LETTERS[cell] if notation == "cell" else _ARROWS[notation][side]] = cell
+    return moves
+
+
+def read_moves(
+    moves: str | Iterable[str], gap: int, rows: int, cols: int, notation: str
+) -> list[int]:
+    """The cells that the coins leave, one after another."""
+    if not isinstance(moves, str):
+        moves = " ".join(map(str, in_order(moves, "moves must be letters, as in KJF")))
+    letters = _letters(moves, one_of(notation, "notation", NOTATIONS))
+    cells = []
+    for number, letter in enumerate(letters, 1):
+        legal = choices(gap, rows, cols, notation)
+        if letter not in legal:
+            fault = "is not beside" if notation == "cell" else "finds no coin beside"
+            misread = notation == "cell" and re.fullmatch(r"[UDLRudlr\W]*", _shorten_words(moves))
+            raise IllegalMoveError(
+                f"move {number}, {letter}, {fault} the gap at {LETTERS[gap]}; "
+                f"the legal moves there are {', '.join(legal) or 'none'}"
+                f"{_DIRECTIONS_HINT if misread else ''}"
+            )
+        gap = legal[letter]
+        cells.append(gap)
+    return cells
+
+
+def write_moves(moves: str, gap: int, cols: int, notation: str) -> str:
+    """Legal moves in capital cell letters, rewritten in a notation."""
+    if notation == "cell":
+        return moves
+    up, left, right, down = tuple(_ARROWS[notation])
+    by_step = {-1: left, 1: right, -cols: up, cols: down}  # in one column, the last two count
+    cells = [gap, *map(LETTERS.index, moves)]
+    return "".join([by_step[after - before] for before, after in pairwise(cells)])
+
+
+def _letters(text: str, notation: str) -> str:
+    """Capital letters alone, from `KJF`, `K, J, F.`, `k j f` or `up, left`."""
+    letters = re.sub(r"[\s,;.]", "", text if notation == "cell" else _shorten_words(text))
+    if notation == "cell":
+        stray, wanted = re.search("[^A-Za-z]", letters), "a move is a cell's letter"
+    else:
+        stray, wanted = re.search("[^UDLRudlr]", letters), f"a {notation}'s move is U, D, L or R"
+    if stray:
+        raise InputError(f"cannot read {stray[0]!r} as a move; {wanted}")
+    return letters.upper()
+
+
+def _shorten_words(text: str) -> str:
+    return _WORD.sub(lambda word: word[0][0], text)

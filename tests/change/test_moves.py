@@ -1,0 +1,70 @@
+import pickle
+import random
+
+import pytest
+
+from coinsolve import IllegalMoveError, InputError
+from coinsolve.change import Board, Step
+from coinsolve.change._moves import write_moves
+from tests.cases import SAMPLE, board_of
+
+BOARD = Board.parse(SAMPLE)
+
+
+def test_steps_spell_out_each_move():
+    small = Board.parse("2 3 / 1 X")
+    assert small.gap == 3
+    assert small.steps("BACD") == (
+        Step("B", 3, "down", Board.parse("2 X / 1 3")),
+        Step("A", 2, "right", Board.parse("X 2 / 1 3")),
+        Step("C", 1, "up", Board.parse("1 2 / X 3")),
+        Step("D", 3, "left", Board.parse("1 2 / 3 X")),
+    )
+    assert small.steps("") == ()
+    assert pickle.loads(pickle.dumps(small.steps("B"))) == small.steps("B")
+
+
+@pytest.mark.parametrize(
+    ("moves", "notation"),
+    [
+        ("DRDRR", "coin"),
+        ("u, l, u, l, l.", "gap"),
+        ("Down right DOWN right right", "coin"),
+        (["up", "left", "up", "left", "left"], "gap"),
+    ],
+)
+def test_directions_mean_the_same_as_cells(moves, notation):
+    assert BOARD.play(moves, notation=notation) == BOARD.play("HGCBA")
+    assert BOARD.steps(moves, notation=notation) == BOARD.steps("HGCBA")
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(1, 5), (5, 1), (2, 2), (13, 2), (2, 13), (5, 5)])
+@pytest.mark.parametrize("notation", ["cell", "coin", "gap"])
+def test_what_is_written_reads_back(rows, cols, notation):
+    rng = random.Random(1)
+    start = board = board_of(list(range(rows * cols)), cols)
+    moves = ""
+    for _ in range(60):
+        moves += rng.choice(board.legal_moves())
+        board = board.play(moves[-1])
+    assert start.play(write_moves(moves, start.gap, cols, notation), notation=notation) == board
+
+
+def test_the_gap_does_not_wrap_round_an_edge():
+    with pytest.raises(IllegalMoveError, match=r"move 2, R, .* gap at H; .* are U, L, D$"):
+        BOARD.play("UR", notation="gap")
+
+
+@pytest.mark.parametrize("moves", ["rdrd", "right, down"])
+def test_directions_taken_for_cells_point_to_the_notation(moves):
+    with pytest.raises(IllegalMoveError, match="--notation coin"):
+        BOARD.play(moves)
+
+
+def test_other_mistakes_name_their_cause():
+    with pytest.raises(IllegalMoveError, match=r"are H, K$"):
+        BOARD.play("A")
+    with pytest.raises(InputError, match=r"'H'.*U, D, L or R"):
+        BOARD.play("HG", notation="coin")
+    with pytest.raises(InputError, match="notation must be one of"):
+        BOARD.play("", notation="tile")
