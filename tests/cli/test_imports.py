@@ -16,9 +16,6 @@ KNOWN_PRIVATE_USES = {
     "coinsolve.cli.fight._opponent",
     "coinsolve.cli.fight._position",
 }
-KNOWN_BACKWARD_IMPORTS = {
-    ("coinsolve.change._board", "coinsolve.change._picture"),
-}
 
 
 def nodes(module):
@@ -52,9 +49,8 @@ def uses_private_names(module):
 
 def test_no_imports_run_in_a_circle():
     edges = {(module, other) for module in MODULES for other in imported_modules(module)}
-    assert edges >= KNOWN_BACKWARD_IMPORTS
     order = graphlib.TopologicalSorter()
-    for module, other in edges - KNOWN_BACKWARD_IMPORTS:
+    for module, other in edges:
         order.add(module, other)
     assert "coinsolve.change._board" in list(order.static_order())  # raises on a circle
 

@@ -1,9 +1,9 @@
 """Boards and animated solutions as SVG."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from coinsolve import _svg
-from coinsolve.change._board import Board
 from coinsolve.change._notation import LETTERS
 
 _CELL = 68
@@ -14,14 +14,25 @@ _SECONDS_A_BEAT = 0.7
 _SLIDE, _PAUSE = 0.6, 2
 
 
-def draw_board(board: Board) -> str:
+class Drawable(Protocol):
+    """What is needed of a Board, which imports this module."""
+
+    @property
+    def rows(self) -> int: ...
+    @property
+    def cols(self) -> int: ...
+    @property
+    def cells(self) -> tuple[int, ...]: ...
+
+
+def draw_board(board: Drawable) -> str:
     coins = [
         _svg.coin(value, *_centre(board, cell)) for cell, value in enumerate(board.cells) if value
     ]
     return _svg.document(*_size(board), f"Board {board}", [*_cells(board), *coins])
 
 
-def draw_solution(board: Board, moves: str) -> str:
+def draw_solution(board: Drawable, moves: str) -> str:
     """Plays the moves in a loop. A viewer that cannot animate shows the start."""
     if not moves:
         return draw_board(board)
@@ -64,16 +75,16 @@ def _timing(keys: Sequence[tuple[float, str]], beats: int) -> str:
     return f'dur="{seconds:g}s" repeatCount="indefinite" keyTimes="{times}" values="{values}"'
 
 
-def _size(board: Board) -> tuple[int, int]:
+def _size(board: Drawable) -> tuple[int, int]:
     return board.cols * _CELL + 2 * _MARGIN, board.rows * _CELL + 2 * _MARGIN
 
 
-def _centre(board: Board, cell: int) -> tuple[float, float]:
+def _centre(board: Drawable, cell: int) -> tuple[float, float]:
     row, col = divmod(cell, board.cols)
     return _MARGIN + (col + 0.5) * _CELL, _MARGIN + (row + 0.5) * _CELL
 
 
-def _cells(board: Board) -> list[str]:
+def _cells(board: Drawable) -> list[str]:
     parts, half = [], _CELL // 2 - 2
     for cell in range(len(board.cells)):
         x, y = _centre(board, cell)
