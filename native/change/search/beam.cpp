@@ -1,0 +1,294 @@
+#include "change/search/beam.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <climits>
+#include <numeric>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "cache/memory_cache.hpp"
+#include "change/search/beam_guide.hpp"
+#include "change/search/strain.hpp"
+#include "support/deadline.hpp"
+#include "support/pages.hpp"
+#include "support/random.hpp"
+#include "support/workers.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+using Node = BeamGuide::Node;
+using Move = BeamGuide::Move;
+
+constexpr size_t kBatch = 16;   // nodes whose cache misses overlap
+constexpr size_t kSlice = 512;  // nodes that a thread takes at a time
+constexpr size_t kMostChildren = 4;
+constexpr size_t kSeenPerNode = 4;
+// The widest layer is still sorted within a few hundredths of a second.
+constexpr size_t kNarrowest = 16, kWidest = size_t{1} << 20;
+constexpr double kLeastNodeSeconds = 7e-8;
+// Early layers get more than an even share of the time, as heuristics err most far from the goal.
+constexpr double kEarlyShare = 1.3;
+
+// How a node came from the layer before.
+struct Link {
+  uint32_t parent : 27, from : 5;
+};
+
+// A child that competes for a place in the next layer. The lowest scores win.
+struct Candidate {
+  Link link;
+  uint32_t hash;
+  int score;
+};
+
+// An array of nodes with their States.
+class Nodes {
+ public:
+  Nodes(size_t count, size_t node_bytes) : pages_(count * node_bytes), node_bytes_(node_bytes) {}
+
+  Node* at(size_t place) const {
+    return reinterpret_cast<Node*>(pages_.as<char>() + place * node_bytes_);
+  }
+  void fetch(size_t place) const {
+    const char* first = pages_.as<char>() + place * node_bytes_;
+    for (size_t byte = 0; byte < node_bytes_; byte += 64) prefetch(first + byte);
+    prefetch(first + node_bytes_ - 1);
+  }
+
+ private:
+  Pages pages_;
+  size_t node_bytes_;
+};
+
+class Beam {
+ public:
+  // An upper bound on the memory that a beam of this width takes.
+  static double bytes(size_t width, size_t node_bytes, int longest) {
+    const size_t lists = 2 * kMostChildren * sizeof(Candidate) +
+                         2 * kSeenPerNode * sizeof(uint32_t) + longest * sizeof(Link);
+    return 2 * Pages::footprint(double(width * node_bytes)) + double(width * lists) +
+           Strain::kMostBytes;
+  }
+
+  Beam(const Puzzle& puzzle, const BeamGuide& guide, const BeamOptions& options, size_t widest,
+       Budget& budget)
+      : deadline_(options.seconds),
+        puzzle_(puzzle),
+        guide_(guide),
+        options_(options),
+        widest_(widest),
+        budget_(budget),
+        strain_(puzzle),
+        parents_(widest, guide.node_bytes()),
+        layer_(widest, guide.node_bytes()),
+        seen_(std::bit_ceil(kSeenPerNode * widest)) {
+    Random random(options.seed);
+    for (auto& by_cell : keys_) {
+      for (uint32_t& key : by_cell) key = uint32_t(random.next());
+    }
+  }
+
+  std::string run(const Board& board, uint64_t& nodes) {
+    Node& root = *layer_.at(0);
+    root = {.board = board, .last_gap = board.gap, .hash = 0, .strain = strain_.of(board)};
+    guide_.load(root);
+    slices_.resize(1);
+    offer_children(0, 1, Nodes(kMostChildren, guide_.node_bytes()), slices_[0]);
+    std::optional<Candidate> nearest;
+    size_t nearest_depth = 0;
+    while (true) {
+      for (const Slice& slice : slices_) {
+        if (slice.goal) return moves_to(*slice.goal, trail_.size());
+      }
+      trail_.push_back(select(next_width()));
+      const size_t size = trail_.back().size();
+      if (size == 0) return nearest ? moves_to(nearest->link, nearest_depth) : "";
+      if (!nearest || sorted_[0].score < nearest->score) {
+        nearest = sorted_[0];
+        nearest_depth = trail_.size() - 1;
+      }
+      std::swap(parents_, layer_);
+      slices_.resize((size + kSlice - 1) / kSlice);
+      for_slices(budget_, budget_.threads(), size, kSlice,
+                 [&](size_t begin, size_t end) { expand(begin, end, slices_[begin / kSlice]); });
+      expanded_ += size;
+      nodes += size;
+    }
+  }
+
+ private:
+  // What one slice of a layer offers for the next.
+  struct alignas(64) Slice {
+    std::vector<Candidate> candidates;
+    std::optional<Link> goal;
+  };
+
+  // By the speed so far. Setting up is taken to have cost as much as one full layer.
+  size_t next_width() const {
+    const double node_seconds = deadline_.seconds_spent() / double(expanded_ + widest_);
+    const double layers = options_.longest - double(trail_.size()) + 2;
+    const double width =
+        kEarlyShare * deadline_.seconds_left() / layers / std::max(node_seconds, 1e-9);
+    return size_t(std::clamp(width, double(kNarrowest), double(widest_)));
+  }
+
+  // Zobrist hashing, relative to the root.
+  uint32_t hash_after(const Node& node, int from) const {
+    const auto& by_cell = keys_[node.board.kinds[from]];
+    return node.hash ^ by_cell[from] ^ by_cell[node.board.gap];
+  }
+
+  void expand(size_t begin, size_t end, Slice& slice) const {
+    const Nodes scratch(kBatch * kMostChildren, guide_.node_bytes());
+    slice.candidates.clear();
+    slice.candidates.reserve((end - begin) * (kMostChildren - 1));
+    for (size_t first = begin; first < end; first += kBatch) {
+      const size_t last = std::min(end, first + kBatch);
+      make_nodes(first, last);
+      offer_children(first, last, scratch, slice);
+    }
+  }
+
+  // Most candidates lose, so they keep no State, and the winners' are computed again here.
+  void make_nodes(size_t begin, size_t end) const {
+    const std::vector<Link>& links = trail_.back();
+    std::array<Move, kBatch> moves;
+    for (size_t i = begin; i < end; ++i) {
+      if (i + kBatch < links.size()) parents_.fetch(links[i + kBatch].parent);
+      const Node& parent = *parents_.at(links[i].parent);
+      const int from = links[i].from;
+      Node& node = *layer_.at(i);
+      node.board = parent.board;
+      node.board.slide(from);
+      node.last_gap = parent.board.gap;
+      node.hash = hash_after(parent, from);
+      node.strain = parent.strain + strain_.change(parent.board, from);
+      moves[i - begin] = {&parent, &node, from, {}};
+    }
+    guide_.evaluate({moves.data(), end - begin});
+  }
+
+  void offer_children(size_t begin, size_t end, const Nodes& scratch, Slice& slice) const {
+    std::array<Move, kBatch * kMostChildren> moves;
+    std::array<uint32_t, kBatch * kMostChildren> places;
+    size_t count = 0;
+    for (size_t i = begin; i < end; ++i) {
+      const Node& node = *layer_.at(i);
+      const Grid::Neighbours& around = puzzle_.grid.neighbours(node.board.gap);
+      for (size_t k = 0; k < kMostChildren; ++k) {  // without a branch to mispredict
+        moves[count] = {&node, scratch.at(count), around.cells[k], {}};
+        places[count] = uint32_t(i);
+        count += int{k < around.count} & int{around.cells[k] != node.last_gap};
+      }
+    }
+    guide_.evaluate({moves.data(), count});
+
+    const int moves_left = options_.longest - int(trail_.size()) - 1;
+    for (size_t m = 0; m < count; ++m) {
+      const auto& [parent, child, from, estimate] = moves[m];
+      if (estimate.bound > moves_left) continue;
+      const Link link{places[m], uint32_t(from)};
+      const uint32_t hash = hash_after(*parent, from);
+      const int strain = parent->strain + strain_.change(parent->board, from);
+      const int tie_break = int(hash >> 30);
+      slice.candidates.push_back(
+          {link, hash, estimate.rank * Strain::kPerMove / 2 + strain + tie_break});
+      if (estimate.bound == 0) {
+        Board board = parent->board;
+        board.slide(from);
+        if (puzzle_.is_goal(board)) slice.goal = link;
+      }
+    }
+  }
+
+  template <class Use>
+  void for_candidates(const Use& use) const {
+    for (const Slice& slice : slices_) {
+      for (const Candidate& candidate : slice.candidates) use(candidate);
+    }
+  }
+
+  // A counting sort by score.
+  void sort_candidates() {
+    sorted_.clear();
+    int least = INT_MAX, most = 0;
+    for_candidates([&](const Candidate& candidate) {
+      least = std::min(least, candidate.score);
+      most = std::max(most, candidate.score);
+    });
+    if (least > most) return;
+    std::vector<uint32_t> starts(most - least + 2);
+    for_candidates([&](const Candidate& candidate) { ++starts[candidate.score - least + 1]; });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    sorted_.resize(starts.back());
+    for_candidates([&](const Candidate& candidate) {
+      sorted_[starts[candidate.score - least]++] = candidate;
+    });
+  }
+
+  // The best candidates that recent layers have not held. Two boards with one hash only lose the
+  // beam a node.
+  std::vector<Link> select(size_t width) {
+    sort_candidates();
+    std::vector<Link> links(std::min(width, sorted_.size()));
+    const size_t mask = seen_.size() - 1;
+    size_t kept = 0;
+    for (size_t i = 0; i < sorted_.size() && kept < links.size(); ++i) {
+      if (i + kBatch < sorted_.size()) prefetch(&seen_[sorted_[i + kBatch].hash & mask]);
+      const Candidate& candidate = sorted_[i];
+      links[kept] = candidate.link;
+      kept += std::exchange(seen_[candidate.hash & mask], candidate.hash) != candidate.hash;
+    }
+    links.resize(kept);
+    return links;
+  }
+
+  // `depth` is that of the link's parent.
+  std::string moves_to(Link link, size_t depth) const {
+    std::string moves(1, letter(link.from));
+    while (depth-- > 0) {
+      link = trail_[depth][link.parent];
+      moves += letter(link.from);
+    }
+    return {moves.rbegin(), moves.rend()};
+  }
+
+  const Deadline deadline_;
+  const Puzzle& puzzle_;
+  const BeamGuide& guide_;
+  const BeamOptions options_;
+  const size_t widest_;
+  Budget& budget_;
+  const Strain strain_;
+  std::array<std::array<uint32_t, kMaxCells>, kMaxCells> keys_;  // by kind and cell
+  Nodes parents_, layer_;
+  std::vector<std::vector<Link>> trail_;  // by depth, from 1
+  std::vector<Slice> slices_;
+  std::vector<Candidate> sorted_;
+  std::vector<uint32_t> seen_;
+  uint64_t expanded_ = 0;
+};
+
+}  // namespace
+
+std::string beam_search(const Puzzle& puzzle, const Board& board, const AnyHeuristic& heuristic,
+                        const BeamOptions& options, uint64_t& nodes, Budget& budget) {
+  const auto guide = make_beam_guide(puzzle.grid, heuristic, budget.fast());
+  const auto bytes = [&](size_t width) {
+    return Beam::bytes(width, guide->node_bytes(), options.longest);
+  };
+  const double in_time =
+      options.seconds * budget.threads() / kLeastNodeSeconds / (options.longest + 1);
+  auto widest = size_t(std::clamp(in_time, double(kNarrowest), double(kWidest)));
+  while (bytes(widest) > options.bytes) {
+    widest -= widest / 8;
+    if (widest < kNarrowest) return "";
+  }
+  memory_cache::make_room(uint64_t(bytes(widest)), budget.memory());
+  return Beam(puzzle, *guide, options, widest, budget).run(board, nodes);
+}
+
+}  // namespace coinsolve::change

@@ -1,0 +1,84 @@
+#include "change/search/beam.hpp"
+
+#include <doctest/doctest.h>
+
+#include <vector>
+
+#include "budgets.hpp"
+#include "change/plan/selector.hpp"
+#include "change/search/row_by_row.hpp"
+#include "change/search/strain.hpp"
+#include "support/random.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+// Each of `kinds` values in turn, then the gap.
+Puzzle puzzle_of(const Grid& grid, int kinds, bool with_target, Board& board) {
+  std::vector<int32_t> cells(grid.size());
+  for (int cell = 0; cell + 1 < grid.size(); ++cell) cells[cell] = 1 + cell % kinds;
+  const auto [puzzle, coins] =
+      make_puzzle(grid, cells.data(), with_target ? cells.data() : nullptr);
+  board = *coins.encode(cells.data());
+  return puzzle;
+}
+
+int random_move(const Grid& grid, const Board& board, Random& random) {
+  const Grid::Neighbours& around = grid.neighbours(board.gap);
+  return around.cells[random.below(around.count)];
+}
+
+bool solves(const Puzzle& puzzle, Board board, const std::string& moves) {
+  for (const char move : moves) {
+    if (puzzle.grid.distance(board.gap, move - 'A') != 1) return false;
+    board.slide(move - 'A');
+  }
+  return puzzle.is_goal(board);
+}
+
+TEST_CASE("strain follows the moves, and vanishes at a target") {
+  for (const bool with_target : {false, true}) {
+    for (const int kinds : {2, 3, 4, 11, 12}) {
+      Board board;
+      const Puzzle puzzle = puzzle_of(Grid(5, 5), kinds, with_target, board);
+      const Strain strain(puzzle);
+      int sum = strain.of(board);
+      if (with_target) CHECK(sum == 0);
+      Random random(1);
+      for (int step = 0; step < 200; ++step) {
+        const int from = random_move(puzzle.grid, board, random);
+        sum += strain.change(board, from);
+        board.slide(from);
+        CHECK(sum == strain.of(board));
+      }
+    }
+  }
+}
+
+TEST_CASE("a beam solves hard boards in fewer moves than row by row") {
+  for (const bool with_target : {false, true}) {
+    Board board;
+    const Puzzle puzzle = puzzle_of(Grid(5, 5), with_target ? 24 : 12, with_target, board);
+    Random random(1);
+    for (int step = 0; step < 10'000; ++step) board.slide(random_move(puzzle.grid, board, random));
+    const std::string plain = solve_row_by_row(puzzle, board);
+    CHECK(solves(puzzle, board, plain));
+
+    // With no end to the time, memory alone sets the width, and so the result.
+    const BeamOptions options{
+        .longest = int(plain.size()) - 1, .seconds = 1e9, .bytes = 2e6, .seed = 1};
+    const auto search = [&](int threads) {
+      Budget budget(test_limits(threads));
+      const auto loaded = HeuristicSelector::of(puzzle, Method::kIda, budget)->load(0, budget);
+      uint64_t nodes = 0;
+      return beam_search(puzzle, board, loaded.heuristic, options, nodes, budget);
+    };
+    const std::string moves = search(1);
+    CHECK(solves(puzzle, board, moves));
+    CHECK(moves.size() < 0.8 * plain.size());
+    CHECK(search(3) == moves);
+  }
+}
+
+}  // namespace
+}  // namespace coinsolve::change
