@@ -1,0 +1,137 @@
+// A first solution comes row by row. Then rounds of growing length close in from both sides: IDA*
+// raises the lower bound, and a beam search shortens the solution.
+#include "change/approximate.hpp"
+
+#include <algorithm>
+
+#include "change/search/beam.hpp"
+#include "change/search/row_by_row.hpp"
+#include "change/solver.hpp"
+#include "support/deadline.hpp"
+#include "support/errors.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+constexpr double kFirstRoundSeconds = 5e-4, kRoundGrowth = 4;
+constexpr double kTableShare = 0.35;  // of a round
+constexpr double kSecondsWorthAskingDisk = 5e-3;
+constexpr double kBeamMargin = 0.95;  // a beam that the timeout cuts short gives nothing
+
+class Approximator {
+ public:
+  Approximator(const Grid& grid, const int32_t* cells, const int32_t* target, Budget& budget)
+      : Approximator(make_puzzle(grid, cells, target), cells, target, budget) {}
+
+  Approximation run() {
+    best_.moves = solve_row_by_row(puzzle_, board_);
+    best_.lower_bound = best_.moves.empty() ? 0 : 1;
+    try {
+      for (double seconds = kFirstRoundSeconds; !best_.is_optimal(); seconds *= kRoundGrowth) {
+        // The last round takes all that is left, as one wide beam beats two narrow ones.
+        const double left = deadline_.seconds_left();
+        play_round(left < seconds * (1 + kRoundGrowth / 2) ? left : seconds);
+        seconds = std::min(seconds, left);
+      }
+    } catch (const TimeoutError&) {
+      take_proof();
+    }
+    best_.nodes += proof_.nodes;
+    return best_;
+  }
+
+ private:
+  Approximator(const std::pair<Puzzle, CoinSet>& made, const int32_t* cells, const int32_t* target,
+               Budget& budget)
+      : puzzle_(made.first),
+        board_(made.second.encode(cells).value()),
+        cells_(cells, size_t(puzzle_.grid.size())),
+        target_(target),
+        budget_(budget),
+        deadline_(budget.limits().seconds) {}
+
+  void play_round(double seconds) {
+    const Deadline end(seconds);
+    budget_.poll();
+    const auto selector = HeuristicSelector::of(puzzle_, Method::kAuto, budget_);
+    const size_t number = choose_tier(*selector, kTableShare * seconds);
+    const LoadedTier loaded = selector->load(number, budget_);
+
+    prove(proof_share() * seconds);
+    if (best_.is_optimal()) return;
+
+    double bytes = double(budget_.memory());
+    for (const TablePlan& plan : selector->tier(number).plans) bytes -= plan.bytes;
+    budget_.begin_stage("best", 0, best_.moves.size());
+    const BeamOptions options{.longest = longest_wanted(),
+                              .seconds = kBeamMargin * end.seconds_left(),
+                              .bytes = bytes,
+                              .seed = ++rounds_};
+    offer(beam_search(puzzle_, board_, loaded.heuristic, options, best_.nodes, budget_));
+    // A beam ends early where memory keeps it narrow, or where few boards are within the bound.
+    if (!best_.is_optimal()) prove(end.seconds_left());
+  }
+
+  // Finishes the moves where they stop short of a goal, and keeps them if they are the best so far.
+  void offer(std::string moves) {
+    Board board = board_;
+    for (const char move : moves) board.slide(move - letter(0));
+    moves += solve_row_by_row(puzzle_, board);
+    if (moves.size() < best_.moves.size()) best_.moves = moves;
+  }
+
+  // The strongest tables that `seconds` pay for, and that leave some memory to the beam.
+  size_t choose_tier(const HeuristicSelector& selector, double seconds) const {
+    const size_t at_hand = selector.start();
+    for (size_t number = selector.top(); number > at_hand && rounds_ > 0; --number) {
+      const Tier& tier = selector.tier(number);
+      if (tier.peak_bytes() > 0.75 * double(budget_.memory())) continue;
+      double cost = 0;
+      for (const TablePlan& plan : tier.plans)
+        cost += fetch_cost(plan, seconds >= kSecondsWorthAskingDisk, budget_);
+      if (cost <= seconds * 1e9) return number;
+    }
+    return at_hand;
+  }
+
+  // The nearer the two bounds are, the likelier a proof is.
+  double proof_share() const {
+    if (rounds_ == 0) return 0.5;
+    return std::min(0.6, 2.0 / (int(best_.moves.size()) - best_.lower_bound));
+  }
+
+  int longest_wanted() const { return int(best_.moves.size()) - puzzle_.length_step(); }
+
+  // Goes on from the bound that the last call reached.
+  void prove(double seconds) {
+    if (seconds <= 0) return;
+    const SolveOptions options{
+        .board_seconds = seconds, .longest = longest_wanted(), .upgrade = false};
+    solve_boards(puzzle_.grid, cells_, target_, options, proof_, budget_);
+    take_proof();
+  }
+
+  void take_proof() {
+    best_.lower_bound = std::max<int>({best_.lower_bound, proof_.bounds[0], proof_.lengths[0]});
+    if (proof_.lengths[0] >= 0) best_.moves = proof_.moves[0];
+  }
+
+  const Puzzle puzzle_;
+  const Board board_;
+  const std::span<const int32_t> cells_;
+  const int32_t* const target_;
+  Budget& budget_;
+  const Deadline deadline_;
+  Answers proof_{1, true};
+  Approximation best_;
+  uint64_t rounds_ = 0;
+};
+
+}  // namespace
+
+Approximation approximate(const Grid& grid, const int32_t* cells, const int32_t* target,
+                          Budget& budget) {
+  return Approximator(grid, cells, target, budget).run();
+}
+
+}  // namespace coinsolve::change
