@@ -1,0 +1,48 @@
+// Every shortest solution of one board, as a graph of the boards that they pass through.
+//
+// A move belongs to a shortest solution exactly if it leads one step nearer to the goal. A full
+// table tells that, or else the solver does. The solver is asked only for lengths, so its duplicate
+// pruning drops no solution here. Each board is in the graph once, however many solutions meet in
+// it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "change/model/answers.hpp"
+#include "change/model/grid.hpp"
+#include "support/budget.hpp"
+
+namespace coinsolve::change {
+
+class Solutions {
+ public:
+  // `length` is the answer for this one board. It is worked out first, unless it is known already.
+  // An unsolvable board has no solutions.
+  Solutions(const Grid& grid, const int32_t* cells, const int32_t* target, Answers& length,
+            Budget& budget);
+
+  uint64_t count() const { return nodes_.empty() ? 0 : nodes_[0].solutions; }
+  // By its place in alphabetical order, which is below `count()`.
+  std::string at(uint64_t place) const;
+
+ private:
+  struct Node {
+    uint8_t gap;
+    CellSet ways_back = 0;           // the gaps of the nodes that lead here
+    std::array<uint32_t, 4> next{};  // by the gap's neighbour; 0 where a move leads no nearer
+    uint64_t solutions = 0;          // from here
+  };
+  struct Move;
+  class Ruler;
+
+  void list_moves(const Grid& grid, const std::vector<Board>& layer,
+                  std::vector<Move>& moves) const;
+  void add_layer(std::vector<Move>& moves, std::vector<Board>& layer);
+  void count_backward();
+  uint32_t step(uint32_t node, uint64_t& place) const;
+
+  std::vector<Node> nodes_;  // layer by layer, from the board to the goals
+};
+
+}  // namespace coinsolve::change
