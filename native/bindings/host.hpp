@@ -52,6 +52,7 @@ auto run(const Call& call, const Work& work) {
 
 void bind_change(py::module_& module);
 void bind_rows(py::module_& module);
+void bind_puzzles(py::module_& module);
 void bind_fight(py::module_& module);
 void bind_testing_change(py::module_& module);
 void bind_testing_fight(py::module_& module);

@@ -65,6 +65,8 @@ PYBIND11_MODULE(_core, module, py::mod_gil_not_used()) {
   bind_change(change_module);
   auto rows_module = module.def_submodule("rows");
   bind_rows(rows_module);
+  auto puzzles_module = module.def_submodule("puzzles");
+  bind_puzzles(puzzles_module);
   auto fight_module = module.def_submodule("fight");
   bind_fight(fight_module);
 
