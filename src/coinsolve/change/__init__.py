@@ -1,23 +1,23 @@
 """Change Change: slide coins until the board mirrors top to bottom, or matches a target."""
 
-from coinsolve.change._board import Board
-from coinsolve.change._bulk import solve_file, solve_many
 from coinsolve.change._board import Board, Step
-from coinsolve.change._bulk import solve_many
+from coinsolve.change._bulk import solve_file, solve_many
 from coinsolve.change._census import census
 from coinsolve.change._files._tally import Tally
-from coinsolve.change._results import Batch, Census, Solution
+from coinsolve.change._results import Approximation, Batch, Census, Solution
 from coinsolve.change._shuffles import deal, shuffles
-from coinsolve.change._solve import analyze, obstacle, prepare, solve
+from coinsolve.change._solve import analyze, approximate, obstacle, prepare, solve
 
 __all__ = [
+    "Approximation",
     "Batch",
     "Board",
     "Census",
     "Solution",
-    "Tally",
     "Step",
+    "Tally",
     "analyze",
+    "approximate",
     "census",
     "deal",
     "obstacle",

@@ -36,10 +36,32 @@ class Solution:
     _start: Board | None = field(default=None, compare=False, repr=False)
 
     def _repr_svg_(self) -> str:
-        with late_import:
-            from coinsolve.change._picture import draw_board, draw_solution
+        return _draw(self._start, self.moves, self.final)
 
-        return draw_solution(self._start, self.moves) if self._start else draw_board(self.final)
+
+@public_in("coinsolve.change")
+@dataclass(frozen=True)
+class Approximation:
+    """The best solution found. None is shorter than `lower_bound`, which it meets if `optimal`."""
+
+    moves: str
+    length: int
+    lower_bound: int
+    optimal: bool
+    final: Board
+    nodes: int = field(default=0, compare=False)
+    seconds: float = field(default=0.0, compare=False)
+    _start: Board | None = field(default=None, compare=False, repr=False)
+
+    def _repr_svg_(self) -> str:
+        return _draw(self._start, self.moves, self.final)
+
+
+def _draw(start: Board | None, moves: str, final: Board) -> str:
+    with late_import:
+        from coinsolve.change._picture import draw_board, draw_solution
+
+    return draw_solution(start, moves) if start else draw_board(final)
 
 
 @public_in("coinsolve.change")

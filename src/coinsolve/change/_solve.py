@@ -18,10 +18,13 @@ from coinsolve.change._board import (
     from_grid,
     is_goal,
 )
-from coinsolve.change._results import Solution
+from coinsolve.change._results import Approximation, Solution
 
 METHODS = ("auto", "ida", "table")
 
+_APPROXIMATE_HINT = (
+    "for a good solution in the time, use solve --approximate (in Python, change.approximate)"
+)
 _REASONS = {
     "fixed order": "in a single row or column the coins keep their order, "
     "and the goal needs another",
@@ -49,11 +52,48 @@ def solve(
     with Call(timeout, memory, threads, progress) as call:
         one_of(method, "method", METHODS)
         start, goal = as_puzzle(board, target)
-        found = core.change.solve(start.grid, goal.grid if goal else None, method, call.limits())
+        try:
+            found = core.change.solve(
+                start.grid, goal.grid if goal else None, method, call.limits()
+            )
+        except SearchLimitError as error:
+            if call.seconds_left() == 0:
+                error.args = (f"{error}; {_APPROXIMATE_HINT}",)
+            raise
         if found is None:
             raise UnsolvableError(why_unsolvable(start, goal))
         moves, final, nodes = found
         return Solution(moves, len(moves), from_grid(final), nodes, call.seconds(), start)
+
+
+def approximate(
+    board: BoardLike,
+    *,
+    target: BoardLike | None = None,
+    timeout: float | None = 1.0,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> Approximation:
+    """The best solution that `timeout` allows, with a proved lower bound.
+
+    It returns early once the solution is proved shortest. Raises UnsolvableError.
+    """
+    with Call(timeout, memory, threads, progress) as call:
+        start, goal = as_solvable(board, target)
+        moves, lower_bound, nodes = core.puzzles.approximate(
+            start.rows, start.cols, start.cells, goal.cells if goal else None, call.limits()
+        )
+        return Approximation(
+            moves=moves,
+            length=len(moves),
+            lower_bound=lower_bound,
+            optimal=lower_bound == len(moves),
+            final=start.play(moves),
+            nodes=nodes,
+            seconds=call.seconds(),
+            _start=start,
+        )
 
 
 def analyze(
@@ -67,9 +107,7 @@ def analyze(
 ) -> dict[str, int]:
     """For each legal move, the length of the shortest solution that starts with it; best first."""
     with Call(timeout, memory, threads, progress) as call:
-        start, goal = as_puzzle(board, target)
-        if reason := why_unsolvable(start, goal):
-            raise UnsolvableError(reason)
+        start, goal = as_solvable(board, target)
         letters = start.legal_moves()
         if not letters:
             return {}
@@ -110,6 +148,13 @@ def prepare(
 def obstacle(board: BoardLike, *, target: BoardLike | None = None) -> str | None:
     """Why the board cannot be solved, in words, or None if it can. This does not search."""
     return why_unsolvable(*as_puzzle(board, target))
+
+
+def as_solvable(board: BoardLike, target: BoardLike | None) -> tuple[Board, Board | None]:
+    start, goal = as_puzzle(board, target)
+    if reason := why_unsolvable(start, goal):
+        raise UnsolvableError(reason)
+    return start, goal
 
 
 def why_unsolvable(board: Board, goal: Board | None) -> str | None:
