@@ -6,6 +6,7 @@ from coinsolve.change._census import census
 from coinsolve.change._files._tally import Tally
 from coinsolve.change._results import Approximation, Batch, Census, Solution
 from coinsolve.change._shuffles import deal, shuffles
+from coinsolve.change._solutions import count_solutions, solutions
 from coinsolve.change._solve import analyze, approximate, obstacle, prepare, solve
 
 __all__ = [
@@ -19,10 +20,12 @@ __all__ = [
     "analyze",
     "approximate",
     "census",
+    "count_solutions",
     "deal",
     "obstacle",
     "prepare",
     "shuffles",
+    "solutions",
     "solve",
     "solve_file",
     "solve_many",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from coinsolve._coins import Coins
 from coinsolve._errors import UnsolvableError
-from coinsolve.change import Census, Solution
+from coinsolve.change import Board, Census, Solution
 from coinsolve.change._board import (
     BoardLike,
     as_puzzle,
@@ -17,7 +17,7 @@ from coinsolve.change._notation import LETTERS
 from coinsolve.change._results import MOST_HARDEST, summarize
 from coinsolve.change._shuffles import USUAL_COINS, Setup
 
-__all__ = ["census", "solve"]
+__all__ = ["census", "count_solutions", "solutions", "solve"]
 
 _Cells = tuple[int, ...]
 
@@ -26,13 +26,12 @@ def solve(board: BoardLike, *, target: BoardLike | None = None) -> Solution:
     """The alphabetically first shortest solution."""
     began = time.perf_counter()
     start, goal = as_puzzle(board, target)
-    wanted = goal.cells if goal else None
     # Boards leave the queue by length, and in alphabetical order within a length.
     paths = {start.cells: ""}
     queue = deque(paths)
     while queue:
         cells = queue.popleft()
-        if cells == wanted if wanted else _is_mirrored(cells, start.cols):
+        if _is_goal(cells, start.cols, goal):
             moves, final = paths[cells], from_cells(cells, start.cols)
             return Solution(
                 moves, len(moves), final, len(paths), time.perf_counter() - began, start
@@ -42,6 +41,40 @@ def solve(board: BoardLike, *, target: BoardLike | None = None) -> Solution:
                 paths[after] = paths[cells] + letter
                 queue.append(after)
     raise UnsolvableError(f"none of the {len(paths):,} boards that can be reached is the goal")
+
+
+def solutions(board: BoardLike, *, target: BoardLike | None = None) -> Iterator[str]:
+    """Every shortest solution, in alphabetical order."""
+    start, goal = as_puzzle(board, target)
+    # The boards at each depth, down to the first layer that holds a goal.
+    layers = [{start.cells}]
+    seen = {start.cells}
+    while not (ends := {cells for cells in layers[-1] if _is_goal(cells, start.cols, goal)}):
+        layers.append(_neighbours(layers[-1], start.cols) - seen)
+        seen |= layers[-1]
+        if not layers[-1]:
+            raise UnsolvableError(
+                f"none of the {len(seen):,} boards that can be reached is the goal"
+            )
+    # Keep those that lead on to a goal.
+    layers[-1] = ends
+    for depth in reversed(range(len(layers) - 1)):
+        layers[depth] &= _neighbours(layers[depth + 1], start.cols)
+
+    def finish(cells: _Cells, moves: str) -> Iterator[str]:
+        if cells in ends:
+            yield moves
+            return
+        for letter, after in _slides(cells, start.cols):
+            if after in layers[len(moves) + 1]:
+                yield from finish(after, moves + letter)
+
+    return finish(start.cells, "")
+
+
+def count_solutions(board: BoardLike, *, target: BoardLike | None = None) -> int:
+    """How many shortest solutions there are."""
+    return sum(1 for _ in solutions(board, target=target))
 
 
 def census(coins: Coins = USUAL_COINS, rows: int = 3, cols: int = 4) -> Census:
@@ -66,6 +99,14 @@ def census(coins: Coins = USUAL_COINS, rows: int = 3, cols: int = 4) -> Census:
     return summarize(len(shuffles), histogram, boards, len(distance), time.perf_counter() - began)
 
 
+def _is_goal(cells: _Cells, cols: int, goal: Board | None) -> bool:
+    return cells == goal.cells if goal else _is_mirrored(cells, cols)
+
+
+def _neighbours(boards: set[_Cells], cols: int) -> set[_Cells]:
+    return {after for cells in boards for _, after in _slides(cells, cols)}
+
+
 def _is_mirrored(cells: _Cells, cols: int) -> bool:
     rows = [cells[start : start + cols] for start in range(0, len(cells), cols)]
     return rows == rows[::-1]
@@ -73,7 +114,7 @@ def _is_mirrored(cells: _Cells, cols: int) -> bool:
 
 def _slides(cells: _Cells, cols: int) -> Iterator[tuple[str, _Cells]]:
     gap = cells.index(0)
-    for cell in (gap - cols, gap - 1, gap + 1, gap + cols):
+    for cell in sorted({gap - cols, gap - 1, gap + 1, gap + cols}):  # in one column some coincide
         in_line = cell // cols == gap // cols or cell % cols == gap % cols
         if 0 <= cell < len(cells) and in_line:
             after = list(cells)
