@@ -11,10 +11,17 @@ from typing import TYPE_CHECKING
 from coinsolve import _machine
 from coinsolve._checks import show, whole_number
 from coinsolve._coins import Coins, as_coins
-from coinsolve._engine import Call
+from coinsolve._engine import Call, ProgressOption
 from coinsolve._errors import InputError
-from coinsolve._imports import load_numpy
-from coinsolve.change._board import Board, from_cells
+from coinsolve._imports import core, load_numpy
+from coinsolve.change._board import (
+    Board,
+    BoardLike,
+    as_target,
+    check_mirror_rows,
+    from_cells,
+    goal_for,
+)
 from coinsolve.change._notation import MAX_CELLS, TOO_MANY_CELLS
 
 if TYPE_CHECKING:
@@ -22,6 +29,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 USUAL_COINS = "4x1,4x5,2x10,1x25"
+USUAL_ROWS, USUAL_COLS = 3, 4
+MAX_LENGTH = 1000
 
 
 @dataclass(frozen=True)
@@ -75,34 +84,73 @@ class Setup:
 
 def shuffles(
     coins: Coins = USUAL_COINS,
-    rows: int = 3,
-    cols: int = 4,
+    rows: int = USUAL_ROWS,
+    cols: int = USUAL_COLS,
     *,
     start: int = 0,
     stop: int | None = None,
 ) -> NDArray[np.int32]:
     """Every shuffle in lexicographic order, or those from `start` up to `stop`."""
-    from coinsolve import _core
-
     setup = Setup.checked(coins, rows, cols)
     start = whole_number(start, "start", 0)
     end = setup.count() if stop is None else min(setup.count(), whole_number(stop, "stop", 0))
     boards = setup.empty_boards(max(0, end - start), "take a slice with start and stop")
     if len(boards):
-        _core.change.fill_shuffles(boards, setup.shuffle(start).cells, None, Call().limits())
+        core.change.fill_shuffles(boards, setup.shuffle(start).cells, None, Call().limits())
     return boards
 
 
 def deal(
-    n: int, coins: Coins = USUAL_COINS, rows: int = 3, cols: int = 4, *, seed: int | None = None
+    n: int,
+    coins: Coins = USUAL_COINS,
+    rows: int = USUAL_ROWS,
+    cols: int = USUAL_COLS,
+    *,
+    seed: int | None = None,
+    target: BoardLike | None = None,
+    length: int | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
 ) -> NDArray[np.int32]:
-    """`n` uniformly random shuffles. A seed gives the same ones everywhere, in every release."""
-    from coinsolve import _core
+    """`n` random shuffles. A seed gives the same ones everywhere, in every release.
 
+    With `target`, only shuffles that can reach it; it also supplies the coins and the shape where
+    those are left as they are. With `length`, only shuffles whose shortest solution is that long.
+    The draw is uniform, except for a `length` where there are over 4,194,304 shuffles.
+    """
+    with Call(timeout, memory, threads, progress) as call:
+        setup, goal = _setup_and_goal(coins, rows, cols, target)
+        if length is not None:
+            length = whole_number(length, "length", 0, MAX_LENGTH)
+            if goal is None:
+                check_mirror_rows(setup.rows)
+        if seed is None:
+            seed = int.from_bytes(os.urandom(8), "little")
+        seed = whole_number(seed, "seed", 0, 2**64 - 1)
+        boards = setup.empty_boards(whole_number(n, "n", 0), "deal fewer at a time")
+        first = [*setup.coins, 0]
+        if goal is None and length is None:
+            core.change.fill_shuffles(boards, first, seed, call.limits())
+        else:
+            core.puzzles.deal(
+                boards, first, goal.cells if goal else None, length, seed, call.limits()
+            )
+        return boards
+
+
+def _setup_and_goal(
+    coins: Coins, rows: int, cols: int, target: BoardLike | None
+) -> tuple[Setup, Board | None]:
+    if target is None:
+        return Setup.checked(coins, rows, cols), None
+    own_rows = None if whole_number(rows, "rows", 1, MAX_CELLS) == USUAL_ROWS else rows
+    own_cols = None if whole_number(cols, "cols", 1, MAX_CELLS) == USUAL_COLS else cols
+    checked = as_target(target, own_rows, own_cols)
+    if isinstance(checked, Board):
+        rows, cols = own_rows or checked.rows, own_cols or checked.cols
+        if coins is USUAL_COINS:
+            coins = [value for value in checked.cells if value]
     setup = Setup.checked(coins, rows, cols)
-    if seed is None:
-        seed = int.from_bytes(os.urandom(8), "little")
-    seed = whole_number(seed, "seed", 0, 2**64 - 1)
-    boards = setup.empty_boards(whole_number(n, "n", 0), "deal fewer at a time")
-    _core.change.fill_shuffles(boards, [*setup.coins, 0], seed, Call().limits())
-    return boards
+    return setup, goal_for(setup.shuffle(0), checked)

@@ -1,0 +1,121 @@
+import zlib
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from coinsolve import InputError, SearchLimitError, change
+from coinsolve.change import Board
+from tests.cases import FIFTEEN
+
+COINS_5X4 = ("6x1,6x5,4x10,3x25", 5, 4)
+SMALL = ("4x1,2x5,2x10", 3, 3)
+# The setup, the target, the length, and a checksum of the 20 boards that seed 1 gives.
+ORDERS = {
+    "common": ((), None, 11, 255616481),
+    "rare": ((), None, 19, 2139449720),
+    "easy": (COINS_5X4, None, 3, 2041300098),
+    "middling": (COINS_5X4, None, 18, 1761052254),
+    "narrow": (("4x1,4x2,4x3,4x4,4x5,4x6,1x7", 13, 2), None, 12, 4276719845),
+    "fifteen": ((), FIFTEEN, 30, 1167113466),
+    "solved": ((range(1, 25), 5, 5), "sorted", 0, 2909913190),
+    "two rows": ((range(1, 26), 2, 13), "gap-first", 15, 4276822631),
+    "eight": ((range(1, 9), 3, 3), "sorted", 20, 2668567436),
+    "column": (("8x1,8x2,8x3", 25, 1), None, 12, 1909257281),
+    "any length": ((), FIFTEEN, None, 3639445291),
+}
+
+
+def deal(name, n=20, **limits):
+    setup, target, length, _ = ORDERS[name]
+    return change.deal(n, *setup, target=target, length=length, seed=1, **limits)
+
+
+@pytest.mark.parametrize("name", ORDERS)
+def test_boards_meet_the_order_and_a_seed_keeps_them(name):
+    _, target, length, checksum = ORDERS[name]
+    boards = deal(name, threads=1)
+    assert not boards[:, -1, -1].any()
+    assert not any(change.obstacle(board, target=target) for board in boards)
+    if length is not None:
+        assert set(change.solve_many(boards, target=target, threads=1).lengths) == {length}
+    assert zlib.crc32(str(boards.tolist()).encode()) == checksum
+
+
+@pytest.mark.threaded
+@pytest.mark.parametrize("name", ["common", "middling", "fifteen", "eight"])
+def test_threads_memory_tables_and_count_change_nothing(name):
+    plain = deal(name, 8, threads=1, memory=0)
+    assert np.array_equal(deal(name, 40, threads=3)[:8], plain)
+    assert np.array_equal(deal(name, 8, threads=1), plain)
+
+
+@pytest.mark.parametrize(
+    ("setup", "target", "length"),
+    [
+        (SMALL, None, 9),
+        ((range(1, 6), 2, 3), "sorted", None),
+        ((range(1, 4), 2, 2), "gap-first", None),
+        (("4x1,2x2", 7, 1), None, 3),
+    ],
+)
+def test_small_games_are_dealt_uniformly(setup, target, length):
+    every = change.shuffles(*setup)
+    lengths = change.solve_many(every, target=target).lengths
+    fitting = every[lengths >= 0 if length is None else lengths == length]
+    boards = change.deal(400 * len(fitting), *setup, target=target, length=length, seed=1)
+    counts = Counter(board.tobytes() for board in boards)
+    assert set(counts) == {board.tobytes() for board in fitting}
+    assert 320 < min(counts.values()) <= max(counts.values()) < 480
+
+
+def test_just_the_lengths_of_the_census_can_be_dealt():
+    histogram = change.census(*SMALL).histogram
+    for length in range(max(histogram) + 3):
+        if length in histogram:
+            assert change.solve(change.deal(1, *SMALL, length=length)[0]).length == length
+        else:
+            with pytest.raises(InputError, match=f"no shuffle takes {length} move"):
+                change.deal(1, *SMALL, length=length)
+
+
+def test_a_row_has_one_shuffle_that_reaches_its_target():
+    boards = change.deal(2, range(1, 26), 1, 26, target="gap-first")
+    assert boards.tolist() == [[[*range(1, 26), 0]]] * 2
+
+
+def test_a_target_supplies_the_coins_and_the_shape():
+    expected = change.deal(3, range(1, 16), 4, 4, target="gap-first", seed=1)
+    assert np.array_equal(change.deal(3, target=FIFTEEN, seed=1), expected)
+    assert np.array_equal(
+        change.deal(3, range(1, 16), target=Board.parse(FIFTEEN), seed=1), expected
+    )
+    assert change.deal(1, rows=2, target="1 2 3 4 5 X").shape == (1, 2, 3)
+
+
+@pytest.mark.parametrize(
+    ("order", "message"),
+    [
+        ({"length": 20}, "every shuffle of these coins was tried"),
+        ({"length": -1}, "length must be from 0 to 1,000"),
+        ({"length": 1001}, "length must be from 0 to 1,000"),
+        ({"target": FIFTEEN, "length": 31}, "all take an even number"),
+        ({"target": FIFTEEN, "length": 4}, "the gap alone needs 6"),
+        ({"coins": range(1, 16), "rows": 4, "target": "sorted", "length": 2}, "undo the first"),
+        ({"coins": range(1, 16), "rows": 4, "length": 9}, "odd number of rows"),
+        ({"coins": range(1, 12), "length": 9}, "too many values have an odd count"),
+        ({"coins": "4x1", "rows": 5, "cols": 1, "length": 3}, "all take 2"),
+        ({"coins": "15x1", "target": FIFTEEN}, "must hold the board's coins"),
+        ({"rows": 2, "target": FIFTEEN}, "4 x 4"),
+    ],
+)
+def test_an_order_that_cannot_be_met_says_why(order, message):
+    with pytest.raises(InputError, match=message):
+        change.deal(1, **order)
+
+
+def test_a_length_that_does_not_turn_up_ends_in_a_limit():
+    with pytest.raises(SearchLimitError, match="timeout"):
+        change.deal(1, target=FIFTEEN, length=90, timeout=0.05, threads=1)
+    with pytest.raises(SearchLimitError, match="there may be none"):
+        change.deal(1, "4x1,4x2,3x3,3x4", 3, 5, length=40, threads=1)
