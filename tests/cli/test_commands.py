@@ -92,7 +92,7 @@ def test_every_help_has_an_example_that_runs(cli):
         text = cli(*page, "--help").out
         pages += [[*page, name] for name in re.findall(r"^    ([a-z]+)\b", text, re.MULTILINE)]
         examples.append(text.split("example:\n")[1])
-    assert len(pages) == 16
+    assert len(pages) == 18
     for example in examples:
         *feed, command = map(shlex.split, example.split("|"))
         ran = cli(*command[1:], stdin=feed[0][1] if feed else "")

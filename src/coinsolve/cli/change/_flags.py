@@ -1,5 +1,6 @@
 """The flags and defaults that several commands share."""
 
+import os
 from argparse import Namespace
 from typing import IO, Any, TextIO
 
@@ -26,6 +27,26 @@ def goal_flags(parser: Parser) -> None:
     )
     parser.add_argument("--rows", type=int, help="the rows of a board given as one flat row")
     parser.add_argument("--cols", type=int, help="its columns")
+
+
+def notation_flag(parser: Parser) -> None:
+    parser.add_argument(
+        "--notation",
+        choices=("cell", "coin", "gap"),
+        default="cell",
+        help="a move is the letter of the cell that a coin leaves (the default), "
+        "or the way that the coin or the gap goes: U, D, L or R",
+    )
+
+
+def read_boards(flags: Namespace) -> tuple[Board, Board | str | None]:
+    target = read_target(flags)
+    try:
+        return Board.parse(flags.board, rows=flags.rows, cols=flags.cols, target=target), target
+    except InputError:
+        if os.path.isfile(flags.board):
+            raise InputError(f"{flags.board} is a file; solve it with change batch") from None
+        raise
 
 
 def read_target(flags: Namespace) -> Board | str | None:

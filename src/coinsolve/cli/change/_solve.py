@@ -1,0 +1,110 @@
+"""The command that solves one board."""
+
+from argparse import Namespace
+
+from coinsolve import InputError, UnsolvableError, change
+from coinsolve._saving import replacing
+from coinsolve.change import Approximation, Board, Solution
+from coinsolve.cli._commands import Topic, default_of, search_flags
+from coinsolve.cli._output import Status, count_of, print_json, public_fields, search_limits
+from coinsolve.cli.change._flags import (
+    SAMPLE,
+    board_argument,
+    goal_flags,
+    notation_flag,
+    read_boards,
+)
+from coinsolve.cli.change._grids import print_grids
+
+_APPROXIMATE_SECONDS = default_of(change.approximate, "timeout")
+_LETTERS = {
+    "coin": {"up": "U", "down": "D", "left": "L", "right": "R"},
+    "gap": {"up": "D", "down": "U", "left": "R", "right": "L"},
+}
+
+
+def add_commands(topic: Topic) -> None:
+    flags = (board_argument, goal_flags, notation_flag, search_flags)
+    parser = topic.add("solve", solve, "find a shortest solution", f"{SAMPLE} --steps", *flags)
+    parser.add_argument(
+        "--method", choices=("auto", "ida", "table"), default="auto", help="default: the cheaper"
+    )
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument(
+        "--approximate",
+        action="store_true",
+        help=f"give the best solution found within --timeout, or {_APPROXIMATE_SECONDS:g} second",
+    )
+    either.add_argument("--all", action="store_true", help="list every shortest solution")
+    parser.add_argument("--steps", action="store_true", help="show the board after each move")
+    parser.add_argument("--svg", metavar="FILE", help="save the solution as an animation")
+
+
+def solve(flags: Namespace) -> Status:
+    if flags.method != "auto" and (flags.approximate or flags.all):
+        raise InputError("--approximate and --all choose their own method; leave out --method")
+    board, target = read_boards(flags)
+    try:
+        result, every = _search(flags, board, target)
+    except UnsolvableError as error:
+        return report_unsolvable(flags, error)
+
+    moves = _write(board, result.moves, flags.notation)
+    every = [_write(board, each, flags.notation) for each in every]
+    steps = board.steps(result.moves)
+    if flags.json:
+        extras = {"steps": steps} if flags.steps else {}
+        listed = {"solutions": every} if flags.all else {}
+        print_json({**public_fields(result), "moves": moves, **extras, **listed})
+    else:
+        panels = [(f"move {n}: {moves[n - 1]}", step.board) for n, step in enumerate(steps, 1)]
+        print_grids([("start", board), *(panels if flags.steps else [("goal", result.final)])])
+        print(_describe(result, moves, every))
+    if flags.svg:
+        with replacing(flags.svg) as file:
+            file.write(result._repr_svg_().encode())
+    return Status.DONE
+
+
+def report_unsolvable(flags: Namespace, error: UnsolvableError) -> Status:
+    if flags.json:
+        print_json({"length": None, "reason": str(error)})
+    else:
+        print(f"Unsolvable: {error}.")
+    return Status.NOT_SOLVED
+
+
+def _search(
+    flags: Namespace, board: Board, target: Board | str | None
+) -> tuple[Solution | Approximation, list[str]]:
+    """The result, and with --all every shortest solution."""
+    with search_limits(flags) as limits:
+        if flags.approximate:
+            if flags.timeout is None:
+                limits["timeout"] = _APPROXIMATE_SECONDS
+            return change.approximate(board, target=target, **limits), []
+        first = change.solve(board, target=target, method=flags.method, **limits)
+        if not flags.all:
+            return first, []
+        if flags.timeout is not None:
+            limits["timeout"] = max(0, flags.timeout - first.seconds)
+        return first, list(change.solutions(board, target=target, **limits))
+
+
+def _write(board: Board, moves: str, notation: str) -> str:
+    if notation == "cell":
+        return moves
+    return "".join(_LETTERS[notation][step.direction] for step in board.steps(moves))
+
+
+def _describe(result: Solution | Approximation, moves: str, every: list[str]) -> str:
+    length = count_of(result.length, "move")
+    if isinstance(result, Approximation) and not result.optimal:
+        return (
+            f"The best solution found has {length}: {moves}\n"
+            f"There may be a shorter one, but none has fewer than {result.lower_bound}."
+        )
+    if len(every) > 1:
+        return "\n".join([f"The {len(every):,} shortest solutions have {length}:", *every])
+    article = "The only" if every else "The"
+    return f"{article} shortest solution has {length}{f': {moves}' if moves else '.'}"
