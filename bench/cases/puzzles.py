@@ -83,9 +83,10 @@ def main() -> None:
         coinsolve.release()
         found = approximations(boards, seconds, {"threads": 1})
         total = sum(each.length for each in found)
+        ratio = total / estimate_shortest(boards)
         print(
-            f"{seconds:g} s a board: {total:,} moves, about {total / estimate_shortest(boards):.3f} "
-            f"times the shortest; the slowest call took {max(each.seconds for each in found):.3f} s"
+            f"{seconds:g} s a board: {total:,} moves, about {ratio:.3f} times the shortest; "
+            f"the slowest call took {max(each.seconds for each in found):.3f} s"
         )
 
 
