@@ -20,10 +20,13 @@ ProgressOption = bool | Callable[[Progress], object] | None
 MAX_THREADS = 1024
 _MOST_BYTES = 1 << 60
 _LOOKS_A_SECOND = 200
+_GRACE_SECONDS = 0.25
 
 
 class Call:
     """One public call: its checked limits, its clock and its progress bar."""
+
+    _end_of_grace = math.inf
 
     def __init__(
         self,
@@ -57,6 +60,13 @@ class Call:
 
     def seconds_left(self) -> float:
         return math.inf if self._timeout == math.inf else max(0.0, self._timeout - self.seconds())
+
+    def is_past_grace(self) -> bool:
+        """Work at hand may be wound up for a moment, from when the timeout is first noticed."""
+        if self.seconds_left() > 0:
+            return False
+        self._end_of_grace = min(self._end_of_grace, self.seconds() + _GRACE_SECONDS)
+        return self.seconds() >= self._end_of_grace
 
     def report(self, stage: str, done: int, total: int) -> None:
         if self._listener is not None:

@@ -75,6 +75,25 @@ def test_a_board_timeout_leaves_one_row_unfinished(cli, tmp_path):
     assert ran.status == 2
 
 
+def test_approximate_rows_carry_their_bounds(cli):
+    text = WITH_A_HARD_ONE + "5,1 1 3 / 4 5 6 / 7 8 X,\n"
+    ran = cli("change", "batch", "-", "--approximate", "--board-timeout", 0.3, stdin=text)
+    near, hard, _, usual, unsolvable = csv.DictReader(io.StringIO(ran.out))
+    assert (ran.status, [*near]) == (0, ["board", "length", "moves", "lower_bound", "id", "goal"])
+    assert Board.parse(ENDLESS).play(hard["moves"]).is_solved("gap-first")
+    assert 100 < int(hard["lower_bound"]) < int(hard["length"]) == len(hard["moves"])
+    assert int(usual["lower_bound"]) <= 10 <= int(usual["length"])
+    assert (unsolvable["length"], unsolvable["lower_bound"]) == ("unsolvable", "")
+
+
+def test_approximate_rows_end_with_the_timeout(cli):
+    text = f"{ENDLESS}\n" * 16_000
+    ran = cli(
+        "change", "batch", "-", "--approximate", "--target", "gap-first", "--timeout", 0, stdin=text
+    )
+    assert (ran.status, lengths(ran.out)[-1]) == (3, "unfinished")
+
+
 def test_a_board_timeout_in_solve_many():
     batch = change.solve_many(
         [NEAR, ENDLESS, NEAR], target=ENDLESS_TARGET, moves=True, board_timeout=0.2, memory=1 << 20
@@ -82,7 +101,13 @@ def test_a_board_timeout_in_solve_many():
     assert (batch.lengths.tolist(), batch.moves) == ([1, -2, 1], ["A", None, "A"])
 
 
-def test_a_timeout_drops_no_row(cli):
+@pytest.fixture
+def long_grace(monkeypatch):
+    """Which rows are marked must not depend on how busy the machine is."""
+    monkeypatch.setattr("coinsolve._engine._GRACE_SECONDS", 60)
+
+
+def test_a_timeout_drops_no_row(cli, long_grace):
     ran = cli("change", "batch", "-", "--timeout", 0.5, "--json", stdin=WITH_A_HARD_ONE)
     rows = [json.loads(line) for line in ran.out.splitlines()]
     assert (ran.status, [row["id"] for row in rows]) == (3, [*"1234"])
@@ -91,7 +116,7 @@ def test_a_timeout_drops_no_row(cli):
     assert ("line 3 " in ran.err, "line 5 " in ran.err) == (True, True)
 
 
-def test_a_timeout_carries_the_tally():
+def test_a_timeout_carries_the_tally(long_grace):
     with pytest.raises(SearchLimitError) as caught, pytest.warns(UserWarning, match="1 to line 30"):
         change.solve_file(io.StringIO(f"{SAMPLE}\n" * 30), io.StringIO(), timeout=0)
     assert caught.value.partial == Tally(unfinished=30)

@@ -35,6 +35,15 @@ def test_text_never_becomes_a_formula(text, written):
     assert not names[3].lstrip().startswith(("=", "@"))
 
 
+@pytest.mark.parametrize("approximate", [False, True])
+def test_moves_as_directions(approximate):
+    text = f"{SAMPLE}\n{SAMPLE}\n"
+    for notation in ("coin", "gap"):
+        solutions = run_file(text, notation=notation, approximate=approximate).column("moves")
+        finals = [change.Board.parse(SAMPLE).play(moves, notation=notation) for moves in solutions]
+        assert [final.is_mirrored() for final in finals] == [True, True]
+
+
 def test_output_encodings(cli, tmp_path):
     path, text = tmp_path / "out.csv", f"board,note\n{SAMPLE},\xe9\n{SAMPLE},\u0436\n"
     expected = run_file(text).out
@@ -70,7 +79,7 @@ def test_a_full_disk_harms_no_older_file(tmp_path, command):
     assert ({*map(len, rows)}, text[-1], len(text) > 500) == ({len(header)}, "\n", True)
 
 
-@pytest.mark.parametrize("command", [["census", "--plot"]])
+@pytest.mark.parametrize("command", [["census", "--plot"], ["solve", SAMPLE, "--svg"]])
 def test_a_picture_that_cannot_be_saved_harms_no_older_one(cli, tmp_path, monkeypatch, command):
     def fail(_):
         raise OSError(errno.ENOSPC, "full")

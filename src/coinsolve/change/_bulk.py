@@ -12,6 +12,7 @@ from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import late_import
 from coinsolve.change._board import BoardLike, as_target
 from coinsolve.change._files._tally import Tally
+from coinsolve.change._moves import NOTATIONS
 from coinsolve.change._notation import MAX_CELLS
 from coinsolve.change._results import Batch
 from coinsolve.change._solve import METHODS
@@ -78,6 +79,8 @@ def solve_file(
     encoding: str | None = None,
     output_encoding: str | None = None,
     json: bool = False,
+    approximate: bool = False,
+    notation: str = "cell",
     keep_going: bool = False,
     board_timeout: float | None = None,
     timeout: float | None = None,
@@ -106,6 +109,8 @@ def solve_file(
         options = Options(
             board_seconds=_board_seconds(board_timeout),
             keep_going=bool(keep_going),
+            approximate=bool(approximate),
+            notation=one_of(notation, "notation", NOTATIONS),
             as_json=bool(json),
             encoding=encoding,
             output_encoding=output_encoding,

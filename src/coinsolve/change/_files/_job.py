@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from coinsolve._checks import warn
 from coinsolve._engine import Call
-from coinsolve._errors import InputError, SearchLimitError
+from coinsolve._errors import InputError, SearchLimitError, UnsolvableError
 from coinsolve._imports import core
 from coinsolve._saving import partial_name
 from coinsolve.change._board import SORTING_HINT, Board, all_differ, from_cells
@@ -24,20 +24,26 @@ from coinsolve.change._files._source import PathOrFile, as_path, open_source
 from coinsolve.change._files._tally import Tally
 from coinsolve.change._files._top import Hints
 from coinsolve.change._files._writer import Output, Result, RowFormat, open_output
+from coinsolve.change._moves import write_moves
 from coinsolve.change._results import UNFINISHED, UNSOLVABLE
 from coinsolve.change._shuffles import Setup
-from coinsolve.change._solve import why_unsolvable
+from coinsolve.change._solve import approximate, why_unsolvable
 
 if TYPE_CHECKING:
     from coinsolve._core.change import Answers
 
 _LONGEST_RUN_BY_LINE = 20  # more unfinished rows on end are named as a range
+_USUAL_SECONDS = 1.0  # for an approximate answer, if no time is given
+
+_Answer = tuple[int, str | None, int]  # the length, the moves and a lower bound
 
 
 @dataclass(frozen=True)
 class Options:
     board_seconds: float = math.inf
     keep_going: bool = False
+    approximate: bool = False
+    notation: str = "cell"
     as_json: bool = False
     encoding: str | None = None
     output_encoding: str | None = None
@@ -94,7 +100,9 @@ class Job:
         notes: bool = True,
     ) -> None:
         self._output = output
-        self._format = RowFormat(extra_names, as_json=options.as_json, with_bounds=False)
+        self._format = RowFormat(
+            extra_names, as_json=options.as_json, with_bounds=options.approximate
+        )
         self._options = options
         self._call = call
         self._notes = self._may_hint = notes
@@ -104,7 +112,9 @@ class Job:
     def run(self, parts: Iterable[Boards | BadRow]) -> None:
         self._output.write(self._format.header())
         for part in parts:
-            if isinstance(part, Boards):
+            if isinstance(part, Boards) and self._options.approximate:
+                self._approximate(part)
+            elif isinstance(part, Boards):
                 self._solve(part)
             elif self._options.keep_going:
                 warn(part.message)
@@ -149,11 +159,48 @@ class Job:
         self._count(boards, answers.lengths())
         report("boards", size, size)
 
+    def _approximate(self, boards: Boards) -> None:
+        lengths: list[int] = []
+        for row in range(len(boards.block)):
+            rows_left = len(boards.block) - row + boards.to_come
+            answer = self._approximation(_row_of(boards, row)[0], boards.goal, rows_left)
+            self._output.write(self._format.line(self._result(boards, row, *answer)))
+            lengths.append(answer[0])
+            done = self._counts.total() + row
+            self._call.report("boards", done + 1, done + rows_left)
+        self._count(boards, lengths)
+
+    def _approximation(self, board: Board, goal: Board | None, rows_left: int) -> _Answer:
+        call, seconds = self._call, self._options.board_seconds
+        if seconds == math.inf:
+            share = call.seconds_left() / rows_left
+            seconds = share if share < math.inf else _USUAL_SECONDS
+        if call.is_past_grace():
+            self.limit = "the timeout passed"
+        if self.limit:
+            return UNFINISHED, None, 0
+        try:
+            found = approximate(
+                board,
+                target=goal,
+                timeout=min(seconds, call.seconds_left()),
+                memory=call.memory,
+                threads=call.threads,
+            )
+        except UnsolvableError:
+            return UNSOLVABLE, None, 0
+        except SearchLimitError as error:
+            self.limit = str(error)
+            return UNFINISHED, None, error.lower_bound or 0
+        return found.length, found.moves, found.lower_bound
+
     def _write(self, boards: Boards, answers: Answers, stop: int) -> None:
         pieces, row, results = [], 0, None
         while row < stop:
-            text, row = boards.block.format_plain_rows(answers, row, stop, self._format.json_keys)
-            pieces.append(text)
+            if self._options.notation == "cell":
+                keys = self._format.json_keys
+                text, row = boards.block.format_plain_rows(answers, row, stop, keys)
+                pieces.append(text)
             if row < stop:
                 results = results or [
                     *zip(answers.lengths(), answers.moves(), answers.bounds(), strict=True)
@@ -172,7 +219,9 @@ class Job:
             )
         if length == UNFINISHED:
             return Result(str(board), "unfinished", None, extras, self._why_unfinished(), bound)
-        return Result(str(board), length, moves, extras)
+        moves = write_moves(moves or "", board.gap, board.cols, self._options.notation)
+        lower_bound = bound if self._options.approximate else None
+        return Result(str(board), length, moves, extras, lower_bound=lower_bound)
 
     def _why_unfinished(self) -> str:
         return f"unfinished: {self.limit or 'the board timeout passed'}"

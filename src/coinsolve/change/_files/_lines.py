@@ -15,8 +15,6 @@ DELIMITERS = "\t;,|"
 
 _NOT_TEXT = re.compile("[\x00-\x08]")
 _LONGEST_LINE_BYTES = 4 * MAX_TEXT
-# After the timeout, boards that are already there get their rows for this long.
-_GRACE_SECONDS = 0.25
 
 
 class Starved(Exception):
@@ -48,7 +46,6 @@ class Lines:
         self.ended = False
         self.cut_short = False  # by the timeout
         self._call = call
-        self._last_moment = math.inf
         self._within_long_line = False
         self._bytes_dropped = 0
 
@@ -83,10 +80,7 @@ class Lines:
 
     def is_overdue(self) -> bool:
         """Whether the reading must end here."""
-        if self._call.seconds_left() > 0:
-            return False
-        self._last_moment = min(self._last_moment, self._call.seconds() + _GRACE_SECONDS)
-        if self._call.seconds() < self._last_moment:
+        if not self._call.is_past_grace():
             return False
         self.ended = self.cut_short = True
         return True

@@ -7,7 +7,7 @@ from coinsolve import SearchLimitError, change
 from coinsolve._checks import warn
 from coinsolve.cli._commands import Topic, search_flags
 from coinsolve.cli._output import Status, search_limits
-from coinsolve.cli.change._flags import SAMPLE, file_or_stream, goal_flags
+from coinsolve.cli.change._flags import SAMPLE, file_or_stream, goal_flags, notation_flag
 
 
 def add_commands(topic: Topic) -> None:
@@ -23,6 +23,12 @@ def add_commands(topic: Topic) -> None:
     parser.add_argument(
         "--keep-going", action="store_true", help="mark a bad row invalid, and go on"
     )
+    parser.add_argument(
+        "--approximate",
+        action="store_true",
+        help="give each board the best solution found in its time, with a lower bound",
+    )
+    notation_flag(parser)
 
     reading = parser.add_argument_group("reading")
     reading.add_argument(
@@ -55,6 +61,8 @@ def batch(flags: Namespace) -> Status:
                 encoding=flags.encoding,
                 output_encoding=flags.output_encoding,
                 json=flags.json,
+                approximate=flags.approximate,
+                notation=flags.notation,
                 keep_going=flags.keep_going,
                 board_timeout=flags.board_timeout,
                 **limits,
