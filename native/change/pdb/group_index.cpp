@@ -60,13 +60,11 @@ GroupIndex::GroupIndex(const Grid& grid, const Counts& counts, Budget& budget)
       arrangements_(counts),
       coins_(arrangements_.size(arrangements_.full())),
       orders_(uint32_t(arrangements_.orders(arrangements_.full()))),
-      low_bits_(grid.size() / 2),
-      low_cells_((CellSet{1} << low_bits_) - 1) {
+      ranks_(grid.size(), coins_) {
   for (int cell = 0; cell < grid.size(); ++cell) {
     for (const int next : grid.neighbours(cell)) around_[cell] |= CellSet{1} << next;
   }
   COINSOLVE_ASSERT(arrangements_.orders(arrangements_.full()) == orders_);
-  rank_combinations();
   find_regions(budget);
   tabulate_reorders(budget);
 }
@@ -82,23 +80,12 @@ GroupIndex::Place GroupIndex::locate(const Board& board) const {
   return {cells, uint32_t(arrangements_.place(coins.data(), coins_).rank)};
 }
 
-void GroupIndex::rank_combinations() {
-  std::array<uint32_t, kMaxCells + 1> with_size{};
-  low_part_.resize(size_t{1} << low_bits_);
-  for (CellSet low = 0; low <= low_cells_; ++low) low_part_[low] = with_size[std::popcount(low)]++;
-  high_part_.resize(size_t{1} << (grid_.size() - low_bits_));
-  for (uint32_t high = 0, before = 0; high < high_part_.size(); ++high) {
-    high_part_[high] = before;
-    if (std::popcount(high) <= coins_) before += with_size[coins_ - std::popcount(high)];
-  }
-}
-
 void GroupIndex::find_regions(Budget& budget) {
   const double combinations = choose(grid_.size(), coins_);
   combinations_.reserve(size_t(combinations));
   regions_.reserve(size_t(combinations * regions_per_combination(grid_, coins_)));
   Pacer pacer(budget);
-  for (CellSet cells = (CellSet{1} << coins_) - 1; cells <= grid_.all();) {
+  for (CellSet cells = ranks_.first(); cells <= grid_.all(); cells = ranks_.next(cells)) {
     pacer.tick();
     Combination combination{uint32_t(regions_.size()), {}};
     for_regions(grid_, cells, [&](CellSet blanks) {
@@ -109,9 +96,6 @@ void GroupIndex::find_regions(Budget& budget) {
       regions_.push_back({cells, blanks});
     });
     combinations_.push_back(combination);
-    // The next larger set of the same size.
-    const CellSet carried = cells + (cells & (~cells + 1));
-    cells = carried | (cells ^ carried) >> (std::countr_zero(cells) + 2);
   }
 }
 

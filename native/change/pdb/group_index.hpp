@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "change/pdb/arrangements.hpp"
+#include "change/pdb/combinations.hpp"
 #include "support/budget.hpp"
 #include "support/pages.hpp"
 
@@ -50,7 +51,7 @@ class GroupIndex {
   Place locate(const Board& board) const;
 
   uint32_t region_number(CellSet cells, int gap) const {
-    const Combination& combination = combinations_[combination_rank(cells)];
+    const Combination& combination = combinations_[ranks_.rank(cells)];
     COINSOLVE_ASSERT(regions_[combination.first_region + combination.region_of[gap]].blanks >> gap &
                      1);
     return combination.first_region + combination.region_of[gap];
@@ -85,13 +86,6 @@ class GroupIndex {
 
   static_assert(sizeof(Combination) == 32, "one look-up touches one cache line");
 
-  // Sets of equal size are numbered in rising order, by a table for each half of their bits.
-  uint32_t combination_rank(CellSet cells) const {
-    COINSOLVE_ASSERT(std::popcount(cells) == coins_);
-    return low_part_[cells & low_cells_] + high_part_[cells >> low_bits_];
-  }
-
-  void rank_combinations();
   void find_regions(Budget& budget);
   void tabulate_reorders(Budget& budget);
 
@@ -99,10 +93,8 @@ class GroupIndex {
   Arrangements arrangements_;
   int coins_;
   uint32_t orders_;
-  int low_bits_;
-  CellSet low_cells_;
+  Combinations ranks_;
   std::array<CellSet, kMaxCells> around_{};
-  std::vector<uint32_t> low_part_, high_part_;
   std::vector<Combination> combinations_;
   std::vector<Region> regions_;
   Pages reorder_pages_;
