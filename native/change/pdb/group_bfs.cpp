@@ -11,6 +11,9 @@ namespace {
 // Below this, starting threads for each distance costs more than they save.
 constexpr size_t kWordsWorthThreads = 10'000;
 
+// With so few states, a region is in few layers, so it sleeps until a neighbour is reached.
+constexpr uint32_t kOrdersWorthWaking = 6;
+
 bool has_bit(const uint64_t* bits, uint32_t at) { return bits[at / 64] >> at % 64 & 1; }
 void set_bit(uint64_t* bits, uint32_t at) { bits[at / 64] |= uint64_t{1} << at % 64; }
 
@@ -27,7 +30,9 @@ class GroupBfs {
         next_(seen_.size()),
         unseen_(index.regions(), index.orders()),
         frontier_size_(index.regions()),
-        next_size_(index.regions()) {}
+        next_size_(index.regions()),
+        sparse_(index.orders() <= kOrdersWorthWaking),
+        awake_until_(sparse_ ? index.regions() : 0) {}
 
   void run(uint64_t* twos, uint64_t* ones) {
     const int threads = index_.regions() * words_ < kWordsWorthThreads ? 1 : budget_.threads();
@@ -44,10 +49,12 @@ class GroupBfs {
           uint64_t count = 0;
           for (size_t region = begin; region < end; ++region) {
             pacer.tick(8);
-            const bool any = distance == 0 ? seed(region, pacer) : pull(region, pacer);
+            const bool any = distance == 0 ? seed(region, pacer)
+                                           : is_awake(region, distance) && pull(region, pacer);
             count += next_size_[region] =
                 any ? settle(region, distance & 2 ? twos : nullptr, distance & 1 ? ones : nullptr)
                     : 0;
+            if (sparse_ && next_size_[region] > 0) wake_neighbours(region, distance);
           }
           return count;
         });
@@ -62,6 +69,20 @@ class GroupBfs {
  private:
   uint64_t* bits(const Pages& pages, size_t region) const {
     return pages.as<uint64_t>() + region * words_;
+  }
+
+  bool is_awake(size_t region, int distance) const {
+    return !sparse_ || awake_until_[region].load(std::memory_order_relaxed) >= distance;
+  }
+
+  COINSOLVE_HOT void wake_neighbours(size_t number, int distance) {
+    const auto region = index_.region(number);
+    index_.find_slide(region, [&](int from, int to) {
+      const CellSet cells = region.cells ^ CellSet{1} << from ^ CellSet{1} << to;
+      awake_until_[index_.region_number(cells, from)].store(uint16_t(distance + 1),
+                                                            std::memory_order_relaxed);
+      return false;
+    });
   }
 
   bool seed(size_t number, Pacer& pacer) const {
@@ -93,7 +114,7 @@ class GroupBfs {
   }
 
   // Marks in `next_` the states beside the frontier. False if no neighbour has any frontier.
-  bool pull(size_t number, Pacer& pacer) const {
+  COINSOLVE_HOT bool pull(size_t number, Pacer& pacer) const {
     if (unseen_[number] == 0) return false;
     const auto region = index_.region(number);
     uint64_t* next = bits(next_, number);
@@ -136,7 +157,7 @@ class GroupBfs {
     const uint32_t *there, *back;
   };
 
-  void carry_back(const Edge& edge, uint64_t* next, Pacer& pacer) const {
+  COINSOLVE_HOT void carry_back(const Edge& edge, uint64_t* next, Pacer& pacer) const {
     const uint64_t* frontier = edge.frontier;
     for (size_t w = 0, words = words_; w < words; ++w) {
       if (w % 1024 == 1023) pacer.tick(1024);
@@ -147,7 +168,8 @@ class GroupBfs {
     }
   }
 
-  void look_across(const Edge& edge, const uint64_t* seen, uint64_t* next, Pacer& pacer) const {
+  COINSOLVE_HOT void look_across(const Edge& edge, const uint64_t* seen, uint64_t* next,
+                                 Pacer& pacer) const {
     const uint64_t last_word = ~uint64_t{0} >> (words_ * 64 - index_.orders());
     for (size_t w = 0, words = words_; w < words; ++w) {
       if (w % 1024 == 1023) pacer.tick(1024);
@@ -163,7 +185,7 @@ class GroupBfs {
   }
 
   // Keeps in `next_` only what is new, and copies that into the planes that are not null.
-  uint32_t settle(size_t region, uint64_t* twos, uint64_t* ones) {
+  COINSOLVE_HOT uint32_t settle(size_t region, uint64_t* twos, uint64_t* ones) {
     uint64_t *next = bits(next_, region), *seen = bits(seen_, region);
     const size_t words = words_;
     uint32_t count = 0;
@@ -185,6 +207,8 @@ class GroupBfs {
   const size_t words_;
   Pages seen_, frontier_, next_;  // a region's frontier is stale where its size is 0
   std::vector<uint32_t> unseen_, frontier_size_, next_size_;
+  const bool sparse_;
+  std::vector<std::atomic<uint16_t>> awake_until_;
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ TablePlan GroupTable::plan(const Puzzle& group, double regions_per_combination) 
   const bool indexable = totals.orders < UINT32_MAX && totals.regions < UINT32_MAX;
   return {key_for(group),
           indexable ? totals.bytes + Pages::footprint(plane * (group.target ? 1 : 2)) : 1e19,
-          3 * Pages::footprint(plane) + 12 * totals.regions, build_cost(group, totals),
+          3 * Pages::footprint(plane) + 14 * totals.regions, build_cost(group, totals),
           [=](Budget& budget) { return std::make_shared<GroupTable>(group, budget); }};
 }
 
