@@ -9,6 +9,7 @@
 #include "change/heuristic/manhattan.hpp"
 #include "change/heuristic/max_pdb.hpp"
 #include "change/heuristic/mismatches.hpp"
+#include "change/heuristic/two_kind_pdb.hpp"
 
 namespace coinsolve::change {
 
@@ -17,6 +18,6 @@ using AnyHeuristic = std::variant<
     Mismatches, MaxPdb<uint32_t>, MaxPdb<uint64_t>, MaxOf<AdditivePdb<1>, MaxPdb<uint32_t>>,
     MaxOf<AdditivePdb<1>, MaxPdb<uint64_t>>, ExactMirror,
     // For a target:
-    Manhattan, AdditivePdb<1>, AdditivePdb<2>, SumOf<AdditivePdb<1>, Manhattan>>;
+    Manhattan, AdditivePdb<1>, AdditivePdb<2>, SumOf<AdditivePdb<1>, Manhattan>, TwoKindPdb>;
 
 }  // namespace coinsolve::change

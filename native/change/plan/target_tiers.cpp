@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 
 #include "change/plan/additive_plan.hpp"
 
@@ -18,6 +19,10 @@ constexpr double kCohesionWorthWeighing = 0.9;  // of the best
 constexpr double kCohesionForHalving = 0.04;
 // The strength that comes of doubling the pairs of close coins that share a group.
 constexpr double kStrengthOfCohesion = 4;
+
+// What a table gains by counting every move, where like coins leave additive tables little to
+// count.
+constexpr double kStrengthOfGap = 2.5;
 
 Partition joined(Partition first, const Partition& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -138,6 +143,33 @@ class TargetPlanner {
   std::set<Partition> known_;
 };
 
+// Each set of kinds against the rest. The table's first kind is the target's first, as always.
+Tier two_kind_tier(const Puzzle& puzzle, const std::vector<KindSet>& splits) {
+  Tier tier{.plans = {},
+            .node_cost = kNodeCost + 8 * double(splits.size()),
+            .strength = 0,
+            .make_heuristic = {},
+            .exact = puzzle.counts.size() == 2};
+  for (const KindSet second : splits) {
+    Puzzle merged{puzzle.grid, {0, 0}, puzzle.target};
+    for (Kind& kind : std::span(merged.target->kinds.data(), puzzle.grid.size())) {
+      if (kind != kNoCoin) ++merged.counts[kind = second >> kind & 1];
+    }
+    tier.plans.push_back(TwoKindTable::plan(merged));
+    tier.strength =
+        std::max(tier.strength,
+                 kStrengthOfGap + std::log(count_arrangements(merged.counts) * puzzle.grid.size()));
+  }
+  tier.make_heuristic = [=](const Tables& tables) {
+    std::vector<TwoKindPdb::Pattern> patterns;
+    for (size_t p = 0; p < splits.size(); ++p) {
+      patterns.push_back({splits[p], static_cast<const TwoKindTable*>(tables[p].get())});
+    }
+    return TwoKindPdb(patterns);
+  };
+  return tier;
+}
+
 }  // namespace
 
 std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory) {
@@ -161,12 +193,17 @@ std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory) {
       tiers.push_back(std::move(tier));
     }
   }
+  if (puzzle.counts.size() == 3) {
+    Tier tier = two_kind_tier(puzzle, {0b010, 0b100, 0b110});
+    if (tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
+  }
   std::stable_sort(tiers.begin() + 1, tiers.end(),
                    [](const Tier& a, const Tier& b) { return a.strength < b.strength; });
   return tiers;
 }
 
 Tier full_target_tier(const Puzzle& puzzle) {
+  if (puzzle.counts.size() == 2) return two_kind_tier(puzzle, {0b10});
   TargetPlanner planner(puzzle);
   return planner.tier({{planner.all_kinds()}});
 }
