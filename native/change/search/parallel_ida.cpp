@@ -124,7 +124,8 @@ bool ParallelIda::is_open(const Job& job) const {
          answers_.bounds[job.place] <= terms_.longest;
 }
 
-// This board will take its next iteration, or as long again as it has. The others will take what
+// Lengths of searches spread over many powers of ten, so one that has not ended will likely take
+// more than its next iteration, and more than it has taken. The other boards will take what
 // boards have so far. None can take more than its seconds.
 void ParallelIda::consider_pausing(const Attempt& attempt) {
   const double most = attempt.allowed * 1e9 / terms_.node_cost;
@@ -132,7 +133,7 @@ void ParallelIda::consider_pausing(const Attempt& attempt) {
   const double ahead = std::max(0.0, double(attempt.before_iteration) + attempt.next_size - own);
   const double others = double(jobs_.size()) - closed - 1 + terms_.boards_to_come;
   const double each = std::min(most, (nodes + ahead) / (closed + kDoubt));
-  const double forecast = std::min(most, std::max(own, ahead)) + others * each;
+  const double forecast = std::min(most, std::max(2 * own, 1.5 * ahead)) + others * each;
   const Effort effort{terms_.node_cost * nodes, terms_.node_cost * forecast};
   if (terms_.should_pause(effort) && !paused_.exchange(true)) forecast_at_pause_ = effort.forecast;
 }
