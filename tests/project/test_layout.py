@@ -1,0 +1,57 @@
+"""Keeps the tree readable: small folders, and includes that run one way."""
+
+import graphlib
+import re
+
+import pytest
+
+from tests.cases import ROOT
+
+MOST_MODULES = 14
+SOURCES = (".py", ".pyi", ".pyx", ".cpp", ".hpp", ".h")
+NATIVE = ROOT / "native"
+
+# A folder may include those before it in its chain.
+SHARED = ["support", "cache"]
+CHANGE = ["model", "pdb", "heuristic", "search", "plan", "rows", ""]
+FIGHT = ["model", "tablebase", "search", ""]
+CHAINS = [
+    [*SHARED, *(f"{game}/{part}".rstrip("/") for part in parts), "bindings"]
+    for game, parts in (("change", CHANGE), ("fight", FIGHT))
+]
+
+
+def includes():
+    return {
+        path.relative_to(NATIVE).as_posix(): re.findall(r'#include "(.*)"', path.read_text("utf-8"))
+        for path in NATIVE.rglob("*")
+        if path.suffix in SOURCES
+    }
+
+
+@pytest.mark.parametrize("top", ["native", "src", "tests", "bench", "examples"])
+def test_no_folder_has_too_many_modules(top):
+    modules = {}
+    for path in (ROOT / top).rglob("*"):
+        if path.suffix in SOURCES:
+            modules.setdefault(path.parent, set()).add(path.stem)
+    assert modules
+    assert {str(k): len(v) for k, v in modules.items() if len(v) > MOST_MODULES} == {}
+
+
+def test_includes_run_one_way_and_the_games_never_meet():
+    def may_include(file, header):
+        own, other = (name.rpartition("/")[0] for name in (file, header))
+        return any(own in chain and other in chain[: chain.index(own) + 1] for chain in CHAINS)
+
+    pairs = [(file, header) for file, headers in includes().items() for header in headers]
+    assert len(pairs) > 100
+    assert [pair for pair in pairs if not may_include(*pair)] == []
+
+
+def test_no_modules_include_each_other():
+    needs = {}
+    for file, headers in includes().items():
+        module, *others = (name.rpartition(".")[0] for name in (file, *headers))
+        needs.setdefault(module, set()).update(set(others) - {module})
+    assert set(graphlib.TopologicalSorter(needs).static_order()) == set(needs)
