@@ -84,7 +84,7 @@ TablePlan MirrorTable::plan(const Grid& grid, const Counts& counts) {
   const std::string key = Puzzle{grid, counts, {}}.name();
   return {key, Pages::footprint(totals.entries) + totals.index_bytes + code_bytes,
           bfs_bytes(grid, totals) + planes * Pages::footprint(totals.words * sizeof(uint64_t)),
-          2e4 + 3 * totals.entries + 100 * totals.words,
+          2e4 + 1.5 * totals.entries + 60 * totals.words + 40 * grid.half() * totals.sequences,
           [=](Budget& budget) { return std::make_shared<MirrorTable>(grid, counts, budget); }};
 }
 

@@ -1,5 +1,6 @@
 #include "change/plan/mirror_tiers.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -72,6 +73,17 @@ class MirrorPlanner {
   }
 
  private:
+  // About what its table takes to build. Tables that users have stored were chosen by this measure,
+  // and are found together only while it stays exactly as it is.
+  double size(const Abstraction& abstraction) {
+    const auto [known, is_new] = sizes_.try_emplace(abstraction.counts);
+    if (is_new) {
+      const auto totals = MirrorIndex::measure(puzzle_.grid, abstraction.counts);
+      known->second = 2e4 + 3 * totals.entries + 100 * totals.words;
+    }
+    return known->second;
+  }
+
   const TablePlan& plan(const Abstraction& abstraction) {
     const auto [known, is_new] = plans_.try_emplace(abstraction.counts);
     if (is_new) known->second = MirrorTable::plan(puzzle_.grid, abstraction.counts);
@@ -83,7 +95,7 @@ class MirrorPlanner {
     for (const Abstraction& abstraction : all) {
       if (chosen.size() == kMostPatterns) break;
       const bool packs = abstraction.orders * puzzle_.grid.size() < UINT32_MAX;
-      if (packs && plan(abstraction).build_cost <= cap) chosen.push_back(abstraction);
+      if (packs && size(abstraction) <= cap) chosen.push_back(abstraction);
     }
     return chosen;
   }
@@ -91,6 +103,7 @@ class MirrorPlanner {
   const Puzzle& puzzle_;
   Partitioner partitioner_;
   std::vector<Abstraction> in_two_, in_three_;
+  std::map<Counts, double> sizes_;
   std::map<Counts, TablePlan> plans_;
 };
 
@@ -107,9 +120,11 @@ std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory) {
   MirrorPlanner planner(puzzle);
   for (double cap = kSmallestCap; cap < kLargestCap; cap *= kCapGrowth) {
     Tier tier = planner.within(cap);
-    const bool stronger = tier.build_cost() > tiers.back().build_cost();
+    const bool stronger = !tier.plans.empty() && tier.strength != tiers.back().strength;
     if (stronger && tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
   }
+  std::stable_sort(tiers.begin() + 1, tiers.end(),
+                   [](const Tier& a, const Tier& b) { return a.strength < b.strength; });
   return tiers;
 }
 
