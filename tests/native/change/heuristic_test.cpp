@@ -1,0 +1,120 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "budgets.hpp"
+#include "change/plan/additive_plan.hpp"
+#include "change/plan/selector.hpp"
+#include "change/puzzles.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+// The promises in heuristic.hpp, on every board that can be solved.
+template <class Heuristic>
+void check_promises(const Heuristic& heuristic, bool exact, const Puzzle& puzzle,
+                    const TrueDistances& truth) {
+  size_t too_high = 0, wrong_parity = 0, inexact = 0, drifted = 0, informed = 0;
+  typename Heuristic::State state, next;
+  std::map<Kinds, int> estimates;
+  const auto agree = [&](const Board& board, int estimate) {
+    drifted += estimates.emplace(board.kinds, estimate).first->second != estimate;
+  };
+  for (const Board& board : truth.boards) {
+    const int estimate = heuristic.load(board, state), distance = truth.of(board);
+    too_high += estimate > distance;
+    wrong_parity += puzzle.target && estimate % 2 != distance % 2;
+    inexact += exact && estimate != distance;
+    informed += estimate > 0;
+    agree(board, estimate);
+    for (const int from : puzzle.grid.neighbours(board.gap)) {
+      const Slide slide{board.kinds[from], from, board.gap};
+      if (puzzle.grid.row(from) == puzzle.grid.row(board.gap)) {
+        heuristic.template start<false>(state, next, board, slide);
+      } else {
+        heuristic.template start<true>(state, next, board, slide);
+      }
+      agree(truth.after(board, from), heuristic.finish(next, slide));
+    }
+  }
+  CHECK(too_high == 0);
+  CHECK(wrong_parity == 0);
+  CHECK(inexact == 0);
+  CHECK(drifted == 0);
+  CHECK(informed > truth.boards.size() / 2);
+}
+
+struct Checker {
+  void check(const AnyHeuristic& any, bool exact, const Puzzle& puzzle,
+             const TrueDistances& truth) {
+    INFO(puzzle.name(), ", heuristic ", any.index());
+    std::visit([&](const auto& heuristic) { check_promises(heuristic, exact, puzzle, truth); },
+               any);
+    seen.insert(any.index());
+  }
+
+  // The planner adds groups to a mirror's patterns only for more kinds than these puzzles have.
+  template <class Word>
+  void check_with_groups(const AnyHeuristic& any, const Puzzle& puzzle,
+                         const TrueDistances& truth) {
+    const auto* patterns = std::get_if<MaxPdb<Word>>(&any);
+    if (!patterns) return;
+    Partitioner partitioner(puzzle);
+    Tier tier{};
+    const auto planned = AdditivePlanner(puzzle, partitioner).plan({{0b0011, 0b1100}}, tier);
+    const Tables tables = fetch(tier.plans, false, budget);
+    const AdditivePdb<1> groups(puzzle.grid, {planned[0].with(tables)});
+    check(MaxOf<AdditivePdb<1>, MaxPdb<Word>>{groups, *patterns}, false, puzzle, truth);
+  }
+
+  void check_tiers(const Puzzle& puzzle) {
+    const TrueDistances truth(puzzle);
+    for (const Method method : {Method::kIda, Method::kTable}) {
+      const HeuristicSelector selector(puzzle, method, budget);
+      for (size_t tier = 0; tier <= selector.top(); ++tier) {
+        const LoadedTier loaded = selector.load(tier, budget);
+        check(loaded.heuristic, loaded.exact, puzzle, truth);
+        if (puzzle.counts.size() != 4) continue;
+        check_with_groups<uint32_t>(loaded.heuristic, puzzle, truth);
+        check_with_groups<uint64_t>(loaded.heuristic, puzzle, truth);
+      }
+    }
+  }
+
+  Budget budget{test_limits()};
+  std::set<size_t> seen;
+};
+
+}  // namespace
+
+TEST_CASE("every heuristic keeps its promises on every board of small puzzles") {
+  Checker checker;
+  checker.check_tiers(puzzle_of(3, "aaaabbcd_", false));
+  checker.check_tiers(puzzle_of(3, "aabbccde_", false));
+  checker.check_tiers(puzzle_of(5, "aaaabbccd_", false));
+  checker.check_tiers(puzzle_of(3, "aaaaaabbbbb_", false));
+  checker.check_tiers(puzzle_of(3, "aaaaaaabbcd_", false));
+  checker.check_tiers(puzzle_of(2, "_abcde", true));
+  checker.check_tiers(puzzle_of(2, "ab_cdefg", true));
+  checker.check_tiers(puzzle_of(3, "_abacdbde", true));  // the same across its diagonal
+  checker.check_tiers(puzzle_of(3, "aabc_bcdd", true));  // and after a quarter turn, but for names
+  checker.check_tiers(puzzle_of(3, "aaaaaaaabbc_", true));
+  CHECK(checker.seen.size() == std::variant_size_v<AnyHeuristic>);
+}
+
+TEST_CASE("the 24-puzzle gets Korf and Felner's partition, in two tables") {
+  const Budget budget([] {
+    Limits limits;
+    limits.memory = 1 << 30;
+    return limits;
+  }());
+  const HeuristicSelector selector(puzzle_of(5, "_abcdefghijklmnopqrstuvwx", true), Method::kIda,
+                                   budget);
+  const auto& plans = selector.tier(selector.top()).plans;
+  std::set<std::string> keys;
+  for (const TablePlan& plan : plans) keys.insert(plan.key);
+  CHECK(keys == std::set<std::string>{"5x5 target _................abc..def additive",
+                                      "5x5 target _ab..cde....f............ additive"});
+}
+
+}  // namespace coinsolve::change

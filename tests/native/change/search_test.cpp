@@ -1,0 +1,114 @@
+#include <doctest/doctest.h>
+
+#include "budgets.hpp"
+#include "change/plan/selector.hpp"
+#include "change/puzzles.hpp"
+#include "change/search/ida.hpp"
+#include "change/search/parallel_ida.hpp"
+#include "change/search/table_walk.hpp"
+
+namespace coinsolve::change {
+namespace {
+
+// Boards from near and far, but not the goals.
+std::vector<Job> sample(const TrueDistances& truth, size_t count) {
+  std::vector<Job> jobs;
+  for (size_t i = 0; i < count; ++i) {
+    const Board& board = truth.boards[truth.boards.size() - 1 - i * truth.boards.size() / count];
+    if (truth.of(board) > 0) jobs.push_back({board, uint32_t(jobs.size())});
+  }
+  return jobs;
+}
+
+void check_answers(const Answers& answers, const std::vector<Job>& jobs,
+                   const TrueDistances& truth) {
+  for (const Job& job : jobs) {
+    REQUIRE(answers.moves[job.place] == truth.first_solution(job.board));
+    REQUIRE(answers.lengths[job.place] == truth.of(job.board));
+  }
+}
+
+// Gives the nodes.
+uint64_t check_searcher(Searcher& searcher, const Puzzle& puzzle, const TrueDistances& truth,
+                        size_t boards, int threads = 1) {
+  Budget budget(test_limits(threads));
+  auto jobs = sample(truth, boards);
+  Answers answers(jobs.size(), true);
+  ParallelIda(puzzle, jobs, {.node_cost = 1}, answers, budget).run(searcher);
+  check_answers(answers, jobs, truth);
+  return answers.nodes;
+}
+
+}  // namespace
+
+TEST_CASE("duplicate pruning saves nodes, and keeps the first shortest solution") {
+  for (const Puzzle& puzzle :
+       {puzzle_of(2, "_abcdefg", true), puzzle_of(3, "aabc_bcdd", true),
+        puzzle_of(5, "aaaabbccd_", false), puzzle_of(3, "aabbccde_", false)}) {
+    INFO(puzzle.name());
+    const TrueDistances truth(puzzle);
+    Budget budget(test_limits());
+    const LoadedTier plain = HeuristicSelector(puzzle, Method::kIda, budget).load(0, budget);
+    std::vector<uint64_t> nodes;
+    for (const int depth : {MoveAutomaton::kShallowest, 6, 12}) {
+      const MoveAutomaton automaton(puzzle.grid, depth, budget);
+      const auto ida =
+          make_ida(puzzle, plain.heuristic, false, automaton, depth != 6 && budget.fast());
+      nodes.push_back(check_searcher(*ida, puzzle, truth, 60));
+    }
+    CHECK(nodes[1] < nodes[0]);
+    CHECK(nodes[2] < nodes[1]);
+  }
+}
+
+TEST_CASE("the automaton allows the first shortest way from every board") {
+  for (const Puzzle& puzzle : {puzzle_of(2, "ab_cdefg", true), puzzle_of(4, "_abcdefg", true),
+                               puzzle_of(3, "_abacdbde", true)}) {
+    const TrueDistances truth(puzzle);
+    Budget budget(test_limits());
+    const MoveAutomaton automaton(puzzle.grid, MoveAutomaton::kDeepest, budget);
+    size_t forbidden = 0;
+    for (const Board& board : truth.boards) {
+      auto state = MoveAutomaton::kStart;
+      int gap = board.gap;
+      for (const char move : truth.first_solution(board)) {
+        int direction = kUp;
+        while (letter(gap + puzzle.grid.offset(direction)) != move) ++direction;
+        forbidden += !(automaton.allowed(state) >> direction & 1);
+        state = automaton.next(state, direction);
+        gap += puzzle.grid.offset(direction);
+      }
+    }
+    CHECK(forbidden == 0);
+  }
+}
+
+TEST_CASE("threads that share one board find the same solution, however long") {
+  const Puzzle puzzle = puzzle_of(2, "abcd_abcda", true);
+  const TrueDistances truth(puzzle);
+  REQUIRE(truth.of(truth.boards.back()) > 31);  // more than a node remembers
+  Budget budget(test_limits());
+  const MoveAutomaton automaton(puzzle.grid, MoveAutomaton::kShallowest, budget);
+  const LoadedTier plain = HeuristicSelector(puzzle, Method::kIda, budget).load(0, budget);
+  const auto ida = make_ida(puzzle, plain.heuristic, false, automaton, budget.fast());
+  CHECK(check_searcher(*ida, puzzle, truth, 7, 3) > 50'000);
+  check_searcher(*ida, puzzle, truth, 40, 3);
+}
+
+TEST_CASE("walking a full table, packed or not, gives the first shortest solution") {
+  for (const Puzzle& puzzle :
+       {puzzle_of(3, "aaaabbcd_", false), puzzle_of(3, "aabbccde_", false),
+        puzzle_of(5, "aaaabbccd_", false), puzzle_of(3, "aaaaaabbbbb_", false),
+        puzzle_of(7, "aabbcc_", false)}) {
+    INFO(puzzle.name());
+    const TrueDistances truth(puzzle);
+    Budget budget(test_limits(2));
+    const LoadedTier full = HeuristicSelector(puzzle, Method::kTable, budget).load(0, budget);
+    const auto jobs = sample(truth, 5000);
+    Answers answers(jobs.size(), true);
+    walk_table(std::get<ExactMirror>(full.heuristic).table(), jobs, answers, budget);
+    check_answers(answers, jobs, truth);
+  }
+}
+
+}  // namespace coinsolve::change
