@@ -1,41 +1,48 @@
-// Hooks for the tests of Change Change. Nothing else calls them.
+// Hooks for the tests and benchmarks of Change Change. Nothing else calls them.
 #include <pybind11/stl.h>
 
 #include "bindings/host.hpp"
-#include "change/search/ida.hpp"
 #include "change/solver.hpp"
 
 namespace coinsolve::bindings {
 namespace {
 
-// For each tier that costs at most `most_cost` to build: its estimate, and the solution it finds.
-// The board is not solved, but can be.
-auto probe_tiers(int rows, int cols, const std::vector<int32_t>& cells,
-                 const std::optional<std::vector<int32_t>>& target, double most_cost,
-                 const Call& call) {
+using Values = std::vector<int32_t>;
+
+// What each tier of the default method is estimated to take to build, in seconds.
+std::vector<double> tier_seconds(int rows, int cols, const Values& cells,
+                                 const std::optional<Values>& target, const Call& call) {
   using namespace change;
   return run(call, [&](Budget& budget) {
-    const auto [puzzle, coins] =
-        make_puzzle(Grid(rows, cols), cells.data(), target ? target->data() : nullptr);
-    Job job{coins.encode(cells.data()).value(), 0};
-    const auto selector = HeuristicSelector::of(puzzle, Method::kIda, budget);
-    const auto automaton = MoveAutomaton::of(puzzle.grid, 10, budget);
-    std::vector<std::pair<int, std::string>> results;
-    for (size_t tier = 0; tier <= selector->top(); ++tier) {
-      if (selector->tier(tier).build_cost() > most_cost) continue;
-      const LoadedTier loaded = selector->load(tier, budget);
-      const auto searcher =
-          make_ida(puzzle, loaded.heuristic, loaded.exact, *automaton, budget.fast());
-      Answers answers(1, true);
-      ParallelIda(puzzle, {&job, 1}, {.node_cost = 1}, answers, budget).run(*searcher);
-      results.emplace_back(searcher->load(job.board), answers.moves[0]);
-    }
-    return results;
+    const Puzzle puzzle =
+        make_puzzle(Grid(rows, cols), cells.data(), target ? target->data() : nullptr).first;
+    const HeuristicSelector selector(puzzle, Method::kAuto, budget);
+    std::vector<double> seconds;
+    for (size_t tier = 0; tier <= selector.top(); ++tier)
+      seconds.push_back(selector.tier(tier).build_cost() / 1e9);
+    return seconds;
+  });
+}
+
+// The solutions of boards that have the same coins. With no tier, the engine chooses.
+std::vector<std::string> solve_on_tier(int rows, int cols, const Values& cells,
+                                       const std::optional<Values>& target,
+                                       std::optional<size_t> tier, const Call& call) {
+  using namespace change;
+  return run(call, [&](Budget& budget) {
+    const Grid grid(rows, cols);
+    Answers answers(cells.size() / grid.size(), true);
+    solve_boards(grid, cells, target ? target->data() : nullptr, {.only_tier = tier}, answers,
+                 budget);
+    return std::move(answers.moves);
   });
 }
 
 }  // namespace
 
-void bind_testing_change(py::module_& module) { module.def("probe_tiers", &probe_tiers); }
+void bind_testing_change(py::module_& module) {
+  module.def("tier_seconds", &tier_seconds);
+  module.def("solve_on_tier", &solve_on_tier);
+}
 
 }  // namespace coinsolve::bindings

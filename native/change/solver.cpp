@@ -88,6 +88,10 @@ void solve_workload(Workload& workload, const SolveOptions& options, size_t othe
   std::vector<Job>& jobs = workload.jobs;
   const auto selector = HeuristicSelector::of(puzzle, options.method, budget);
   size_t tier = options.upgrade ? tier_earned_before(*selector, budget) : selector->start();
+  tier = options.only_tier.value_or(tier);
+  const auto offers_at = [&](double forecast) {
+    return options.only_tier ? Offers{{}, HUGE_VAL} : selector->offers(tier, forecast, budget);
+  };
   for (Effort effort{0, 0}; !jobs.empty();) {
     // The last tier's tables are let go before the next ones are built.
     const LoadedTier loaded = selector->load(tier, budget);
@@ -102,7 +106,7 @@ void solve_workload(Workload& workload, const SolveOptions& options, size_t othe
         std::max(std::min(effort.forecast, 16 * effort.spent), double(selector->spent));
     const auto automaton =
         pruning_for(puzzle.grid, loaded.exact || !options.upgrade ? 0 : work, budget);
-    const Offers offers = selector->offers(tier, effort.forecast, budget);
+    const Offers offers = offers_at(effort.forecast);
     const double worth_deeper =
         loaded.exact ? HUGE_VAL : cost_worth_deeper(puzzle.grid, automaton->depth(), budget);
     const auto should_pause = [&](Effort now) {
@@ -123,7 +127,7 @@ void solve_workload(Workload& workload, const SolveOptions& options, size_t othe
     std::erase_if(jobs, [&](const Job& job) { return !search.is_open(job); });
     if (jobs.empty()) return;
 
-    const Offers latest_offers = selector->offers(tier, effort.forecast, budget);
+    const Offers latest_offers = offers_at(effort.forecast);
     if (const auto* offer = latest_offers.best(effort)) {
       tier = offer->tier;
       effort = {0, effort.forecast * offer->hoped_share};

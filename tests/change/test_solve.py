@@ -77,25 +77,23 @@ def test_targets_agree_with_the_reference(board, rng):
         ("1 2 3 / 4 X 5 / 6 7 8", True),
         ("1 2 X 3 4 / 5 6 7 8 9", True),  # a second look across the middle
         ("1 1 2 2 / 3 3 1 2 / 4 X 4 3", True),  # like coins
+        ("1 1 2 2 2 / 1 X 1 2 2 / 2 1 1 2 1", True),  # two kinds
+        ("1 1 2 / 2 3 3 / 1 X 2 / 3 1 2 / 1 2 3", True),  # three, merged into two
         ("1 1 1 1 1 / 1 1 1 1 1 / 2 2 2 2 2 / 2 2 3 4 5 / 6 7 8 9 X", True),  # kinds in no group
     ],
 )
-def test_every_lower_bound_holds_and_finds_the_same_solution(goal, is_target):
+def test_every_tier_finds_the_solution_of_the_reference(goal, is_target):
     rng, goal = random.Random(goal), Board.parse(goal)
     target = goal if is_target else None
-    strengths = set()
-    for steps in range(1, 14):
-        board = wander(goal, steps, rng)
-        expected = reference.change.solve(board, target=target)
-        if expected.length:
-            cells = target.cells if target else None
-            tiers = _core.testing.change.probe_tiers(
-                goal.rows, goal.cols, board.cells, cells, 5e7, Call().limits()
-            )
-            assert all(bound <= expected.length for bound, _ in tiers)
-            assert {moves for _, moves in tiers} == {expected.moves}
-            strengths.add(len(tiers))
-    assert min(strengths) > 1
+    walks = [wander(goal, steps, rng) for steps in range(1, 14)]
+    expected = [reference.change.solve(board, target=target).moves for board in walks]
+    cells = [value for board in walks for value in board.cells]
+    question = (goal.rows, goal.cols, cells, target.cells if target else None)
+    seconds = _core.testing.change.tier_seconds(*question, Call().limits())
+    tiers = [tier for tier, cost in enumerate(seconds) if cost < 0.05]
+    assert len(tiers) > 1
+    for tier in tiers:
+        assert _core.testing.change.solve_on_tier(*question, tier, Call().limits()) == expected
 
 
 @pytest.mark.parametrize(
