@@ -74,9 +74,7 @@ def test_regret(puzzle, count, monkeypatch, capsys):
                 longest = min(longest, wall)
     best = min(fixed, key=fixed.get, default=None)
     regret = chosen / fixed.get(best, chosen)
+    line = f"{puzzle:16}{count:8,} boards{1e3 * chosen:9.1f} ms, {regret:.2f} of tier {best}"
     with capsys.disabled():
-        print(
-            f"\n{puzzle:16}{count:8,} boards{1e3 * chosen:9.1f} ms, {regret:.2f} of tier {best}",
-            end=" ",
-        )
+        print(f"\n{line}", end=" ")
     assert regret <= MOST_REGRET

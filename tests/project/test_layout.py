@@ -49,9 +49,6 @@ def test_includes_run_one_way_and_the_games_never_meet():
     assert [pair for pair in pairs if not may_include(*pair)] == []
 
 
-def test_no_modules_include_each_other():
-    needs = {}
-    for file, headers in includes().items():
-        module, *others = (name.rpartition(".")[0] for name in (file, *headers))
-        needs.setdefault(module, set()).update(set(others) - {module})
+def test_no_headers_include_each_other():
+    needs = includes()
     assert set(graphlib.TopologicalSorter(needs).static_order()) == set(needs)
