@@ -74,6 +74,8 @@ def parse_rows(text: str) -> tuple[list[list[int]], bool]:
     lines = [line for line in lines if line.strip()]
     alone = len(lines) == 1 and "/" not in text
     words = [row for line in lines for row in _rows_in(line, alone)]
+    if not alone and len(words) > len(lines) and len({*map(len, words)}) > 1:
+        words = [_SEPARATOR.sub(" ", line).split() for line in lines]  # a stray ; ends no row
     if len(words) > 2 and len(words[0]) <= 2 and "/" not in text:
         below = unpack(words[1:]) or words[1:]
         if len(words[0]) < len(below[0]) and states_shape(words[0], (len(below), len(below[0]))):
