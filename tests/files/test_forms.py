@@ -158,6 +158,7 @@ def test_numbers_of_lines_pass_through():
         (f"id,board\n1,{FLAT}\n2,{FLAT[3:]}\n", "line 3: 11 cells are read as one row"),
         (f"{SAMPLE}\n{FLAT[3:]}\n", "line 2: 11 cells are read as one row"),
         (f"id,board\n1,{SAMPLE}\n2,-\n", "line 3: a gap alone"),
+        (f"a,b,c,d,e,f,g,h,i,j,k,l\n{CELLS}\n{CELLS[:-2]}\n", "line 3: the row is a field short"),
         ("", "no boards"),
         ("id,board\n", "no boards"),
         (f"1 {FLAT}\n", "line 1: 13 cells are read as one row"),

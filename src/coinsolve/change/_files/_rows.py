@@ -209,6 +209,8 @@ class Rows:
                 f"boards have {', '.join(map(str, sorted(USUAL_ROWS)))}; "
                 "pass --layout, --rows or --cols, or end the row with /"
             )
+        if self.layout.has_columns() and len(record.fields) <= max(self.layout.board_columns):
+            doubt = "the row is a field short, so its last cell was read as the gap"
         if doubt and self._doubts < _MOST_DOUBTS:
             self._doubts += 1
             last = "; no more such lines are noted" if self._doubts == _MOST_DOUBTS else ""
