@@ -14,9 +14,13 @@ namespace coinsolve::change {
 namespace {
 
 constexpr double kFirstRoundSeconds = 5e-4, kRoundGrowth = 4;
-constexpr double kTableShare = 0.35;  // of a round
-constexpr double kSecondsWorthAskingDisk = 5e-3;
-constexpr double kBeamMargin = 0.95;  // a beam that the timeout cuts short gives nothing
+// Of a round: what it pays towards tables, and the most that it spends on building them.
+constexpr double kTableShare = 0.3, kMostTableShare = 0.45;
+// The selector counts only what IDA* has spent, and beams take several times as much.
+constexpr double kCreditPerSpent = 2;
+constexpr double kSecondsWorthAskingDisk = 0.015;
+constexpr double kMostMemoryShare = 0.75;  // for tables
+constexpr double kBeamMargin = 0.95;       // a beam that the timeout cuts short gives nothing
 
 class Approximator {
  public:
@@ -54,7 +58,8 @@ class Approximator {
     const Deadline end(seconds);
     budget_.poll();
     const auto selector = HeuristicSelector::of(puzzle_, Method::kAuto, budget_);
-    const size_t number = choose_tier(*selector, kTableShare * seconds);
+    if (beams_ > 0) build_tables(*selector, seconds);
+    const size_t number = selector->start();
     const LoadedTier loaded = selector->load(number, budget_);
 
     prove(proof_share() * seconds);
@@ -62,14 +67,23 @@ class Approximator {
 
     double bytes = double(budget_.memory());
     for (const TablePlan& plan : selector->tier(number).plans) bytes -= plan.bytes;
-    budget_.begin_stage("best", 0, best_.moves.size());
-    const BeamOptions options{.longest = longest_wanted(),
-                              .seconds = kBeamMargin * end.seconds_left(),
-                              .bytes = bytes,
-                              .seed = ++rounds_};
-    offer(beam_search(puzzle_, board_, loaded.heuristic, options, best_.nodes, budget_));
-    // A beam ends early where memory keeps it narrow, or where few boards are within the bound.
+    // A beam ends early where memory keeps it narrow. Another breaks ties differently.
+    for (bool again = true; again && !best_.is_optimal();) {
+      const double left = end.seconds_left();
+      const bool ran = shorten(loaded.heuristic, kBeamMargin * left, bytes);
+      again = ran && end.seconds_left() > 0.6 * left;
+    }
     if (!best_.is_optimal()) prove(end.seconds_left());
+  }
+
+  // False if there was no room for a beam, or no board for it to keep.
+  bool shorten(const AnyHeuristic& heuristic, double seconds, double bytes) {
+    budget_.begin_stage("best", 0, best_.moves.size());
+    const BeamOptions options{
+        .longest = longest_wanted(), .seconds = seconds, .bytes = bytes, .seed = ++beams_};
+    const uint64_t nodes_before = best_.nodes;
+    offer(beam_search(puzzle_, board_, heuristic, options, best_.nodes, budget_));
+    return best_.nodes > nodes_before;
   }
 
   // Finishes the moves where they stop short of a goal, and keeps them if they are the best so far.
@@ -80,23 +94,37 @@ class Approximator {
     if (moves.size() < best_.moves.size()) best_.moves = moves;
   }
 
-  // The strongest tables that `seconds` pay for, and that leave some memory to the beam.
-  size_t choose_tier(const HeuristicSelector& selector, double seconds) const {
+  // Works towards the strongest tier that this round and earlier searches pay for, and that leaves
+  // some memory to the beam. A tier that is too dear for one call is finished by later ones.
+  void build_tables(const HeuristicSelector& selector, double seconds) {
+    const double allowance = kMostTableShare * seconds * 1e9;
+    const double credit = kTableShare * seconds * 1e9 + kCreditPerSpent * double(selector.spent);
+    const bool from_disk = seconds >= kSecondsWorthAskingDisk;
     const size_t at_hand = selector.start();
-    for (size_t number = selector.top(); number > at_hand && rounds_ > 0; --number) {
+    const double room = kMostMemoryShare * double(budget_.memory());
+    for (size_t number = selector.top(); number > at_hand; --number) {
       const Tier& tier = selector.tier(number);
-      if (tier.peak_bytes() > 0.75 * double(budget_.memory())) continue;
-      double cost = 0;
-      for (const TablePlan& plan : tier.plans)
-        cost += fetch_cost(plan, seconds >= kSecondsWorthAskingDisk, budget_);
-      if (cost <= seconds * 1e9) return number;
+      if (tier.peak_bytes() > room) continue;
+      std::vector<TablePlan> affordable;
+      double total = 0, dearest = 0;
+      for (const TablePlan& plan : tier.plans) {
+        const double cost = fetch_cost(plan, from_disk, budget_);
+        total += cost;
+        dearest = std::max(dearest, cost);
+        if (total <= allowance) affordable.push_back(plan);
+      }
+      if (total > credit || dearest > allowance) continue;
+      // Part of a tier must not push out the one in use.
+      const bool both_fit = tier.peak_bytes() + selector.tier(at_hand).peak_bytes() <= room;
+      if (total > allowance && !both_fit) continue;
+      fetch(affordable, from_disk, budget_);
+      return;
     }
-    return at_hand;
   }
 
   // The nearer the two bounds are, the likelier a proof is.
   double proof_share() const {
-    if (rounds_ == 0) return 0.5;
+    if (beams_ == 0) return 0.5;
     return std::min(0.6, 2.0 / (int(best_.moves.size()) - best_.lower_bound));
   }
 
@@ -124,7 +152,7 @@ class Approximator {
   const Deadline deadline_;
   Answers proof_{1, true};
   Approximation best_;
-  uint64_t rounds_ = 0;
+  uint64_t beams_ = 0;
 };
 
 }  // namespace
