@@ -1,9 +1,10 @@
 """Good solutions in a given time, counting solutions, and boards to order.
 
-`python -m bench.cases.puzzles` prints how good the solutions are, which a timing does not show.
+`python -m bench.cases.puzzles [THREADS]` prints how good the solutions are.
 """
 
 import math
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -77,11 +78,11 @@ CASES = [
 ]
 
 
-def main() -> None:
+def main(threads: str = "1") -> None:
     boards = twenty_fours()
     for seconds in MOST_TIMES_THE_SHORTEST:
         coinsolve.release()
-        found = approximations(boards, seconds, {"threads": 1})
+        found = approximations(boards, seconds, {"threads": int(threads)})
         total = sum(each.length for each in found)
         ratio = total / estimate_shortest(boards)
         print(
@@ -91,4 +92,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
