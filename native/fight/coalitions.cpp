@@ -51,6 +51,24 @@ class Splits {
   std::vector<std::optional<bool>> wins_;
 };
 
+void decide(Splits& splits, const Position& position, Tactics tactics, Budget& budget) {
+  budget.begin_stage("search", 0);
+  // Against a timeout, the splits take turns, so that a hard one hides no easy one.
+  const bool timed = budget.limits().seconds < 1e9;
+  for (uint64_t allowance = kFirstAllowance; !splits.open().empty();
+       allowance *= kAllowanceGrowth) {
+    for (const Seats team : splits.open()) {
+      if (splits.wins()[team]) continue;
+      const bool shared = timed && splits.open().size() > 1;
+      const uint64_t limit = shared ? budget.done() + allowance : Prover::kNoNodeLimit;
+      const auto prover = Prover::make(position, {team, 0, tactics}, budget);
+      if (const auto proof = prover->prove(position, 0, limit)) {
+        splits.record(proof->team_wins ? team : ~team);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Counted<std::vector<std::optional<bool>>> coalitions(const Position& position, Budget& budget) {
@@ -61,21 +79,8 @@ Counted<std::vector<std::optional<bool>>> coalitions(const Position& position, B
       splits.record(duel.answer.winners);
       return {splits.wins(), duel.nodes};
     }
-    budget.begin_stage("search", 0);
-    // Against a timeout, the splits take turns, so that a hard one hides no easy one.
-    const bool timed = budget.limits().seconds < 1e9;
-    for (uint64_t allowance = kFirstAllowance; !splits.open().empty();
-         allowance *= kAllowanceGrowth) {
-      for (const Seats team : splits.open()) {
-        if (splits.wins()[team]) continue;
-        const bool shared = timed && splits.open().size() > 1;
-        const uint64_t limit = shared ? budget.done() + allowance : Prover::kNoNodeLimit;
-        if (const auto proof =
-                Prover::make(position, {team, 0, {}}, budget)->prove(position, 0, limit)) {
-          splits.record(proof->team_wins ? team : ~team);
-        }
-      }
-    }
+    with_room_for_the_stack({}, budget,
+                            [&](Tactics tactics) { decide(splits, position, tactics, budget); });
   } catch (const TimeoutError&) {
     // What is proved so far is the answer.
   }

@@ -52,10 +52,8 @@ std::vector<Verdict> best_first(std::vector<Verdict> verdicts, int mover) {
   return verdicts;
 }
 
-}  // namespace
-
-Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
-                       Budget& budget) {
+Counted<Verdict> solve_root(const Position& position, Seats team, bool winner_only, Tactics tactics,
+                            Budget& budget) {
   check_team(position, team);
   if (position.is_over()) {
     return {{side_of(position.turn, team, position), 0, std::nullopt}, 0};
@@ -80,9 +78,9 @@ Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, T
   return {verdict, budget.done()};
 }
 
-Counted<std::vector<Verdict>> analyze(const Position& position, Seats team,
-                                      const std::vector<Move>& moves, Tactics tactics,
-                                      Budget& budget) {
+Counted<std::vector<Verdict>> solve_moves(const Position& position, Seats team,
+                                          const std::vector<Move>& moves, Tactics tactics,
+                                          Budget& budget) {
   check_team(position, team);
   if (position.is_over()) return {{}, 0};
   std::vector<Verdict> verdicts;
@@ -113,6 +111,23 @@ Counted<std::vector<Verdict>> analyze(const Position& position, Seats team,
     }
   }
   return {best_first(std::move(verdicts), position.turn), budget.done()};
+}
+
+}  // namespace
+
+Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
+                       Budget& budget) {
+  return with_room_for_the_stack(tactics, budget, [&](Tactics chosen) {
+    return solve_root(position, team, winner_only, chosen, budget);
+  });
+}
+
+Counted<std::vector<Verdict>> analyze(const Position& position, Seats team,
+                                      const std::vector<Move>& moves, Tactics tactics,
+                                      Budget& budget) {
+  return with_room_for_the_stack(tactics, budget, [&](Tactics chosen) {
+    return solve_moves(position, team, moves, chosen, budget);
+  });
 }
 
 }  // namespace coinsolve::fight

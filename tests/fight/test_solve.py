@@ -186,3 +186,11 @@ def test_limits_hold_while_python_lists_the_moves(monkeypatch):
     monkeypatch.setattr(Call, "seconds_left", lambda _: next(clock))
     with pytest.raises(SearchLimitError, match="before the answer was listed"):
         fight.analyze(Position.start(), timeout=60)
+
+
+@pytest.mark.threaded
+@pytest.mark.parametrize("threads", [2, 8])
+def test_more_threads_never_make_a_game_too_deep(threads):
+    position, limits = Position(["600x4"] * 3, [1, 2, 3]), {"team": [1], "memory": 16 << 20}
+    expected = fight.solve(position, threads=1, **limits)
+    assert fight.solve(position, threads=threads, **limits) == expected

@@ -16,7 +16,6 @@
 #include "fight/search/prover.hpp"
 #include "fight/search/static_cutoff.hpp"
 #include "fight/search/transposition_table.hpp"
-#include "support/errors.hpp"
 
 namespace coinsolve::fight {
 
@@ -265,7 +264,7 @@ class Minimax {
 
   COINSOLVE_NOINLINE bool check_in() {
     if (frames_.size() * sizeof(Frame) + children_.size() * sizeof(Child) > shared_.stack_bytes) {
-      throw LimitError("this game is too deep for the memory limit");
+      throw StackFull();
     }
     if (shared_.abdada) drop_work_done_elsewhere();
     return shared_.should_continue(nodes_ - std::exchange(reported_, nodes_));

@@ -27,6 +27,7 @@ class SizedProver final : public Prover {
                                                 : TurnBounds::loosest(root.game)),
         ordering_(root, question),
         budget_(budget),
+        threads_(question.tactics.parallel ? budget.threads() : 1),
         stack_bytes_(std::clamp<uint64_t>(budget.memory() / 8, 1 << 20, 1 << 28)),
         most_buckets_(most_buckets(budget.memory())),
         growths_left_(growths(most_buckets_)),
@@ -39,9 +40,9 @@ class SizedProver final : public Prover {
     while (budget_.done() < node_limit) {
       budget_.poll();
       if (budget_.done() >= crowded_at()) grow();
-      const bool alone = budget_.threads() > 1 && budget_.done() < alone_until;
+      const bool alone = threads_ > 1 && budget_.done() < alone_until;
       const uint64_t stop = std::min({node_limit, crowded_at(), alone ? alone_until : node_limit});
-      if (auto proof = search(position, threshold, alone ? 1 : budget_.threads(), stop)) {
+      if (auto proof = search(position, threshold, alone ? 1 : threads_, stop)) {
         COINSOLVE_ASSERT(!proof->move || position.is_legal(*proof->move));
         return proof;
       }
@@ -73,7 +74,7 @@ class SizedProver final : public Prover {
     --growths_left_;
     memory_cache::make_room(buckets() * Table::kBucketBytes / 4 * 5, budget_.memory());
     Table larger(buckets(), question_.range);
-    larger.absorb(table_, budget_);
+    larger.absorb(table_, threads_, budget_);
     table_ = std::move(larger);
   }
 
@@ -104,6 +105,7 @@ class SizedProver final : public Prover {
   const TurnBounds bounds_;
   const Ordering ordering_;
   Budget& budget_;
+  const int threads_;
   const uint64_t first_node_ = budget_.done(), stack_bytes_;
   const size_t most_buckets_;
   int growths_left_;

@@ -15,6 +15,7 @@ struct Tactics {
   bool dominance = true;       // skip the takes that `first_not_to_leave` rules out
   bool static_cutoffs = true;  // end a line once the TurnBounds decide it
   bool transpositions = true;  // remember what is proved
+  bool parallel = true;        // search on all the budget's threads
   bool second_order = false;   // try moves in another order
 };
 

@@ -72,9 +72,9 @@ class TranspositionTable {
   }
 
   // Takes over all that `old` knows.
-  void absorb(const TranspositionTable& old, Budget& budget) {
-    share(budget.threads() > 1);
-    const int threads = old.buckets_ < 1 << 16 ? 1 : budget.threads();
+  void absorb(const TranspositionTable& old, int most_threads, Budget& budget) {
+    const int threads = old.buckets_ < 1 << 16 ? 1 : most_threads;
+    share(threads > 1);
     for_slices(budget, threads, old.buckets_, 1 << 12, [&](size_t begin, size_t end) {
       for (size_t i = begin * kSlots; i < end * kSlots; ++i) {
         const Word* entry = old.pages_.template as<Word>() + i / kSlots * kBucketWords +
