@@ -75,12 +75,12 @@ py::tuple solve_one(const Position& self, Seats team, bool winner_only, const Ca
   return py::make_tuple(unpack(found.answer, self.game), found.nodes);
 }
 
-py::tuple solve_each_move(const Position& self, Seats team, const Call& call) {
+py::tuple solve_each_move(const Position& self, Seats team, bool winner_only, const Call& call) {
   auto found = run(call, [&](Budget& budget) {
     Pacer pacer(budget);
     const std::vector<Move> moves = legal_moves(self, pacer);
     require_room_to_unpack(moves, budget);
-    return analyze(self, team, moves, {}, budget);
+    return analyze(self, team, moves, winner_only, {}, budget);
   });
   return py::make_tuple(Packed<Verdict>{self.game, std::move(found.answer)}, found.nodes);
 }

@@ -79,8 +79,8 @@ Counted<Verdict> solve_root(const Position& position, Seats team, bool winner_on
 }
 
 Counted<std::vector<Verdict>> solve_moves(const Position& position, Seats team,
-                                          const std::vector<Move>& moves, Tactics tactics,
-                                          Budget& budget) {
+                                          const std::vector<Move>& moves, bool winner_only,
+                                          Tactics tactics, Budget& budget) {
   check_team(position, team);
   if (position.is_over()) return {{}, 0};
   std::vector<Verdict> verdicts;
@@ -89,12 +89,12 @@ Counted<std::vector<Verdict>> solve_moves(const Position& position, Seats team,
 
   if (const auto sides = duel_sides(position, team)) {
     const Position pair = position.compact();
-    Duel duel(pair, true, tactics, budget);
+    Duel duel(pair, !winner_only, tactics, budget);
     for (Verdict& verdict : verdicts) {
       pacer.tick(16);
       const Duel::Result result = duel.result(pair.after(*verdict.move));
       verdict.winners = (*sides)[result.winner];
-      verdict.plies = *result.plies + 1;
+      if (result.plies) verdict.plies = *result.plies + 1;
     }
     return {best_first(std::move(verdicts), position.turn), duel.nodes()};
   }
@@ -123,10 +123,10 @@ Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, T
 }
 
 Counted<std::vector<Verdict>> analyze(const Position& position, Seats team,
-                                      const std::vector<Move>& moves, Tactics tactics,
-                                      Budget& budget) {
+                                      const std::vector<Move>& moves, bool winner_only,
+                                      Tactics tactics, Budget& budget) {
   return with_room_for_the_stack(tactics, budget, [&](Tactics chosen) {
-    return solve_moves(position, team, moves, chosen, budget);
+    return solve_moves(position, team, moves, winner_only, chosen, budget);
   });
 }
 

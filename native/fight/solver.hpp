@@ -27,7 +27,7 @@ Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, T
 
 // The verdict after each of `moves`, best first for the mover. Equals keep their order.
 Counted<std::vector<Verdict>> analyze(const Position& position, Seats team,
-                                      const std::vector<Move>& moves, Tactics tactics,
-                                      Budget& budget);
+                                      const std::vector<Move>& moves, bool winner_only,
+                                      Tactics tactics, Budget& budget);
 
 }  // namespace coinsolve::fight

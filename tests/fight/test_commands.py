@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 
@@ -18,6 +19,14 @@ def test_fight(cli):
     assert re.search(
         r"1 +play 10, take 2x1,1x5 +seat 1 wins", cli("fight", "analyze", *position).out
     )
+
+
+def test_winner_only_spares_the_work_of_the_plies(cli):
+    command = ["fight", "analyze", "--memory", "128K", "--json"]
+    timed = json.loads(cli(*command).out)["moves"][0]
+    quick = json.loads(cli(*command, "--winner-only").out)["moves"][0]
+    assert (quick["winners"], quick["plies"]) == (timed["winners"], None)
+    assert quick["nodes"] < timed["nodes"] / 2
 
 
 def test_coalitions(cli):

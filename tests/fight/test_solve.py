@@ -77,10 +77,10 @@ def test_teams_agree_with_the_reference(position, winner_only, data):
         assert after.winners == outcome.winners
 
 
-@given(positions(st.integers(2, 4), 3), st.data())
-def test_analyze_agrees_with_the_reference(position, data):
+@given(positions(st.integers(2, 4), 3), st.booleans(), st.data())
+def test_analyze_agrees_with_the_reference(position, winner_only, data):
     team = data.draw(st.sampled_from([None, *teams_of(position)]))
-    timed = reference.fight.solve(position, team=team).plies is not None
+    timed = reference.fight.solve(position, team=team, winner_only=winner_only).plies is not None
     expected = []
     for move in position.legal_moves():
         after = reference.fight.solve(position.play(move), team=team)
@@ -90,7 +90,7 @@ def test_analyze_agrees_with_the_reference(position, data):
     losses = [o for o in expected if o not in wins + open_games]
     wins.sort(key=lambda o: o.plies or 0)
     losses.sort(key=lambda o: -(o.plies or 0))
-    assert fight.analyze(position, team=team) == wins + open_games + losses
+    assert fight.analyze(position, team=team, winner_only=winner_only) == wins + open_games + losses
 
 
 @given(positions(st.integers(2, 4), 3), st.sampled_from([None, 100]))

@@ -49,14 +49,20 @@ def analyze(
     position: Position,
     *,
     team: Iterable[int] | None = None,
+    winner_only: bool = False,
     timeout: float | None = None,
     memory: int | None = None,
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> list[Outcome]:
-    """The outcome after each legal move, best first for the mover. `plies` includes the move."""
+    """The outcome after each legal move, best first for the mover. `plies` includes the move.
+
+    `winner_only` skips the count of plies, so the wins and the losses are in no order of merit.
+    """
     with Call(timeout, memory, threads, progress) as call:
-        verdicts, nodes = pack(position).analyze(mask_of(as_team(team, position)), call.limits())
+        verdicts, nodes = pack(position).analyze(
+            mask_of(as_team(team, position)), bool(winner_only), call.limits()
+        )
         seconds = call.seconds()
         return [_outcome(verdict, nodes, seconds) for verdict in _in_time(verdicts, call)]
 

@@ -1,6 +1,5 @@
 """The commands on a FIGHT position."""
 
-import dataclasses
 import re
 from argparse import Namespace
 
@@ -69,9 +68,9 @@ def solve(flags: Namespace) -> Status:
 def analyze(flags: Namespace) -> Status:
     position = _read_position(flags)
     with search_limits(flags) as limits:
-        outcomes = fight.analyze(position, team=_read_team(flags), **limits)
-    if flags.winner_only:
-        outcomes = [dataclasses.replace(outcome, plies=None) for outcome in outcomes]
+        outcomes = fight.analyze(
+            position, team=_read_team(flags), winner_only=flags.winner_only, **limits
+        )
     if flags.json:
         print_json({"moves": outcomes})
         return Status.DONE
