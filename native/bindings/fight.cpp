@@ -85,6 +85,14 @@ py::tuple solve_each_move(const Position& self, Seats team, bool winner_only, co
   return py::make_tuple(Packed<Verdict>{self.game, std::move(found.answer)}, found.nodes);
 }
 
+Packed<Move> find_line(const Position& self, const Call& call) {
+  return run(call, [&](Budget& budget) {
+    std::vector<Move> line = best_line(self, budget);
+    require_room_to_unpack(line, budget);
+    return Packed<Move>{self.game, std::move(line)};
+  });
+}
+
 py::tuple solve_each_split(const Position& self, const Call& call) {
   const auto found = run(call, [&](Budget& budget) { return coalitions(self, budget); });
   return py::make_tuple(found.answer, found.nodes);
@@ -118,6 +126,7 @@ void bind_fight(py::module_& module) {
       .def("legal_moves", &list_moves)
       .def("solve", &solve_one)
       .def("analyze", &solve_each_move)
+      .def("best_line", &find_line)
       .def("coalitions", &solve_each_split)
       .def("tabulate", &solve_each_position);
 }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "fight/duel.hpp"
+#include "support/assert.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {
@@ -113,6 +114,19 @@ Counted<std::vector<Verdict>> solve_moves(const Position& position, Seats team,
   return {best_first(std::move(verdicts), position.turn), budget.done()};
 }
 
+std::vector<Move> play_out(Position pair, Tactics tactics, Budget& budget) {
+  Duel duel(pair, true, tactics, budget);
+  std::vector<Move> line;
+  Pacer pacer(budget);
+  for (Duel::Result result = duel.result(pair); *result.plies > 0; --*result.plies) {
+    pacer.tick(16);
+    line.push_back(duel.best_move(pair, result));
+    pair = pair.after(line.back());
+  }
+  COINSOLVE_ASSERT(pair.is_over());
+  return line;
+}
+
 }  // namespace
 
 Counted<Verdict> solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
@@ -128,6 +142,17 @@ Counted<std::vector<Verdict>> analyze(const Position& position, Seats team,
   return with_room_for_the_stack(tactics, budget, [&](Tactics chosen) {
     return solve_moves(position, team, moves, winner_only, chosen, budget);
   });
+}
+
+std::vector<Move> best_line(const Position& position, Budget& budget) {
+  const int players = std::popcount(position.live());
+  if (players > 2) {
+    throw InputError("a best line is for two players, and " + std::to_string(players) +
+                     " hold coins");
+  }
+  if (position.is_over()) return {};
+  return with_room_for_the_stack(
+      {}, budget, [&](Tactics tactics) { return play_out(position.compact(), tactics, budget); });
 }
 
 }  // namespace coinsolve::fight

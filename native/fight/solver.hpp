@@ -30,4 +30,8 @@ Counted<std::vector<Verdict>> analyze(const Position& position, Seats team,
                                       const std::vector<Move>& moves, bool winner_only,
                                       Tactics tactics, Budget& budget);
 
+// The moves of best play to the end, each as `solve` gives it. Throws InputError if more than two
+// seats hold coins.
+std::vector<Move> best_line(const Position& position, Budget& budget);
+
 }  // namespace coinsolve::fight

@@ -29,6 +29,12 @@ def test_winner_only_spares_the_work_of_the_plies(cli):
     assert quick["nodes"] < timed["nodes"] / 2
 
 
+def test_the_line(cli):
+    fields = result(cli("fight", "solve", "--line", "--json", "--timeout", 60))[1]
+    assert (len(fields["line"]), fields["line"][0]) == (fields["plies"], fields["move"])
+    assert re.search(r"\n +49 +0 +play .* out\s*$", cli("fight", "solve", "--line").out)
+
+
 def test_coalitions(cli):
     status, fields = result(cli("fight", "coalitions", "--players", 3, "--json"))
     assert (status, fields["smallest"]) == (0, [[0, 1], [0, 2], [1, 2]])
@@ -45,6 +51,8 @@ def test_coalitions(cli):
         ("fight solve --hand 1", "2 to 6 players"),
         ("fight solve --hand 1 --hand 1 --players 3", "hands"),
         ("fight solve --hand 1 --hand 1 --coins 5", "not both"),
+        ("fight solve --players 3 --line", "two players, and 3 hold coins"),
+        ("fight solve --hand 1 --hand 1 --hand '' --team 2 --line", "teammates"),
         ("fight play --seat 2", "--seat"),
     ],
 )

@@ -104,6 +104,21 @@ def test_coalitions_agree_with_the_reference(position, timeout):
         assert (team in result.smallest) == (contained == [team])
 
 
+@given(positions(st.just(2), 4), st.integers(0, 2))
+def test_each_move_of_the_best_line_is_the_reference_s(pair, empty_seat):
+    hands = [*pair.hands[:empty_seat], (), *pair.hands[empty_seat:]]
+    position = Position(hands, pair.table, pair.turn, pair.rule)
+    for move in fight.best_line(position):
+        assert move == reference.fight.solve(position).move
+        position = position.play(move)
+    assert position.winner is not None
+
+
+def test_the_best_line_is_the_same_by_search_and_by_tablebase():
+    line = fight.best_line(Position.start())
+    assert (len(line), line) == (49, fight.best_line(Position.start(), memory=128 << 10))
+
+
 def test_coalitions_mark_what_the_timeout_leaves_open():
     result = fight.coalitions(Position.start(6), timeout=0.3)
     assert (len(result.wins), result.wins[0, 1, 2]) == (62, None)

@@ -2,7 +2,7 @@
 
 from coinsolve.fight._position import Move, Position
 from coinsolve.fight._results import Coalitions, Outcome, Tabulation
-from coinsolve.fight._solve import analyze, coalitions, solve, tabulate
+from coinsolve.fight._solve import analyze, best_line, coalitions, solve, tabulate
 
 __all__ = [
     "Coalitions",
@@ -11,6 +11,7 @@ __all__ = [
     "Position",
     "Tabulation",
     "analyze",
+    "best_line",
     "coalitions",
     "solve",
     "tabulate",

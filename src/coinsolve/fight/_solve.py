@@ -9,6 +9,7 @@ from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import load_numpy
 from coinsolve.fight._position import (
     MAX_PLAYERS,
+    Move,
     Position,
     Seats,
     as_team,
@@ -65,6 +66,19 @@ def analyze(
         )
         seconds = call.seconds()
         return [_outcome(verdict, nodes, seconds) for verdict in _in_time(verdicts, call)]
+
+
+def best_line(
+    position: Position,
+    *,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> tuple[Move, ...]:
+    """For two opponents, the whole game when the winner hurries and the loser stalls."""
+    with Call(timeout, memory, threads, progress) as call:
+        return tuple(map(unpack_move, _in_time(pack(position).best_line(call.limits()), call)))
 
 
 def coalitions(

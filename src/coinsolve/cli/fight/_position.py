@@ -1,6 +1,7 @@
 """The commands on a FIGHT position."""
 
 import re
+import time
 from argparse import Namespace
 
 from coinsolve import InputError, fight
@@ -22,7 +23,11 @@ from coinsolve.fight._position import RULES, USUAL_COINS
 def add_commands(topic: Topic) -> None:
     on_position = (new_game_flags, _position_flags, search_flags)
     example = "--players 3 --team 0,2"
-    topic.add("solve", solve, "find who wins, and how", example, *on_position, _question_flags)
+    summary = "find who wins, and how"
+    parser = topic.add("solve", solve, summary, example, *on_position, _question_flags)
+    parser.add_argument(
+        "--line", action="store_true", help="two opponents: show best play to the end"
+    )
     example = "--hand 1,1,10 --hand 1,5 --table 1,1,5"
     topic.add("analyze", analyze, "rank every legal move", example, *on_position, _question_flags)
     summary = "find the winner of every split into two teams"
@@ -49,19 +54,27 @@ def _question_flags(parser: Parser) -> None:
 
 
 def solve(flags: Namespace) -> Status:
-    position = _read_position(flags)
+    position, team = _read_position(flags), _read_team(flags)
     with search_limits(flags) as limits:
-        outcome = fight.solve(
-            position, team=_read_team(flags), winner_only=flags.winner_only, **limits
-        )
+        line = None
+        if flags.line:
+            _refuse_teammates(position, team)
+            began = time.perf_counter()
+            line = fight.best_line(position, **limits)
+            if flags.timeout is not None:
+                limits["timeout"] = max(0.0, flags.timeout - (time.perf_counter() - began))
+        outcome = fight.solve(position, team=team, winner_only=flags.winner_only, **limits)
     if flags.json:
-        print_json(outcome)
+        print_json(outcome if line is None else {**public_fields(outcome), "line": line})
         return Status.DONE
     print_position(position)
     print(f"\nFIGHT: {describe(outcome)}.")
     if outcome.move:
         kind = "A winning move" if position.turn in outcome.winners else "The longest defence"
         print(f"{kind} for seat {position.turn}: {outcome.move}.")
+    if line:
+        print()
+        _print_line(position, line)
     return Status.DONE
 
 
@@ -126,6 +139,20 @@ def print_position(position: Position) -> None:
         mark = "  (to move)" if seat == position.turn and position.winner is None else ""
         print(f"seat {seat}: {_pile(hand) or 'out'}{mark}")
     print(f" table: {_pile(position.table) or 'empty'}")
+
+
+def _refuse_teammates(position: Position, team: list[int] | None) -> None:
+    sides = [seat in (team or ()) for seat, hand in enumerate(position.hands) if hand]
+    if team and len(sides) == 2 and sides[0] == sides[1]:
+        raise InputError("--line is for two opponents, and the two seats with coins are teammates")
+
+
+def _print_line(position: Position, line: tuple[fight.Move, ...]) -> None:
+    rows = []
+    for ply, move in enumerate(line, 1):
+        seat, position = position.turn, position.play(move)
+        rows.append((str(ply), str(seat), str(move), _pile(position.hands[seat]) or "out"))
+    print_table((">ply", ">seat", "move", "hand after it"), rows)
 
 
 def _print_splits(result: fight.Coalitions, seats: int) -> None:
