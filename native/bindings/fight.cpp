@@ -2,6 +2,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/host.hpp"
+#include "fight/advice.hpp"
 #include "fight/coalitions.hpp"
 #include "fight/model/moves.hpp"
 #include "fight/tablebase/tabulation.hpp"
@@ -93,6 +94,11 @@ Packed<Move> find_line(const Position& self, const Call& call) {
   });
 }
 
+py::tuple find_advice(const Position& self, Seats team, uint64_t seed, const Call& call) {
+  const auto found = run(call, [&](Budget& budget) { return advise(self, team, seed, budget); });
+  return py::make_tuple(unpack(found.answer.move, self.game), found.answer.proved, found.nodes);
+}
+
 py::tuple solve_each_split(const Position& self, const Call& call) {
   const auto found = run(call, [&](Budget& budget) { return coalitions(self, budget); });
   return py::make_tuple(found.answer, found.nodes);
@@ -127,6 +133,7 @@ void bind_fight(py::module_& module) {
       .def("solve", &solve_one)
       .def("analyze", &solve_each_move)
       .def("best_line", &find_line)
+      .def("advise", &find_advice)
       .def("coalitions", &solve_each_split)
       .def("tabulate", &solve_each_position);
 }

@@ -14,17 +14,12 @@ void check_team(const Position& position, Seats team) {
   if (team >= position.all_seats()) throw InputError("a team must be some of the seats, not all");
 }
 
-Seats side_of(int seat, Seats team, const Position& position) {
-  if (team == 0) return only(seat);
-  return has(team, seat) ? team : position.all_seats() & ~team;
-}
-
 // The two sides, the mover's first, if just two opponents hold coins.
 std::optional<std::array<Seats, 2>> duel_sides(const Position& position, Seats team) {
   const Seats others = position.live() & ~only(position.turn);
-  const Seats own_side = side_of(position.turn, team, position);
+  const Seats own_side = position.side_of(position.turn, team);
   if (!std::has_single_bit(others) || others & own_side) return std::nullopt;
-  return std::array{own_side, side_of(std::countr_zero(others), team, position)};
+  return std::array{own_side, position.side_of(std::countr_zero(others), team)};
 }
 
 // The team, or else each seat that could win alone.
@@ -57,7 +52,7 @@ Counted<Verdict> solve_root(const Position& position, Seats team, bool winner_on
                             Budget& budget) {
   check_team(position, team);
   if (position.is_over()) {
-    return {{side_of(position.turn, team, position), 0, std::nullopt}, 0};
+    return {{position.side_of(position.turn, team), 0, std::nullopt}, 0};
   }
   if (const auto sides = duel_sides(position, team)) {
     const Position pair = position.compact();
@@ -114,7 +109,7 @@ Counted<std::vector<Verdict>> solve_moves(const Position& position, Seats team,
   return {best_first(std::move(verdicts), position.turn), budget.done()};
 }
 
-std::vector<Move> play_out(Position pair, Tactics tactics, Budget& budget) {
+std::vector<Move> follow_best_play(Position pair, Tactics tactics, Budget& budget) {
   Duel duel(pair, true, tactics, budget);
   std::vector<Move> line;
   Pacer pacer(budget);
@@ -151,8 +146,9 @@ std::vector<Move> best_line(const Position& position, Budget& budget) {
                      " hold coins");
   }
   if (position.is_over()) return {};
-  return with_room_for_the_stack(
-      {}, budget, [&](Tactics tactics) { return play_out(position.compact(), tactics, budget); });
+  return with_room_for_the_stack({}, budget, [&](Tactics tactics) {
+    return follow_best_play(position.compact(), tactics, budget);
+  });
 }
 
 }  // namespace coinsolve::fight

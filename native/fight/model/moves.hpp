@@ -44,6 +44,9 @@ class MoveGenerator {
     return true;
   }
 
+  // Makes `next` go on to a larger coin.
+  void skip_rest_of_coin() { move_.change = {}; }
+
   const Move& move() const { return move_; }
   int32_t room() const { return room_; }  // what this move leaves unused
 

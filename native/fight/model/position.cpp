@@ -1,6 +1,7 @@
 #include "fight/model/position.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 #include "support/assert.hpp"
@@ -9,10 +10,16 @@
 namespace coinsolve::fight {
 namespace {
 
+bool is_empty(const Pile& pile) {
+  constexpr Pile kEmpty{};
+  return std::memcmp(&pile, &kEmpty, sizeof pile) == 0;
+}
+
 int first_live(const Position& position, int seat) {
-  const Seats live = position.live();
-  while (!has(live, seat % position.game.seats)) ++seat;
-  return seat % position.game.seats;
+  for (;; ++seat) {
+    if (seat == position.game.seats) seat = 0;
+    if (!is_empty(position.hands[seat])) return seat;
+  }
 }
 
 }  // namespace
@@ -75,7 +82,7 @@ Position Position::from_values(const std::vector<std::vector<int32_t>>& hands,
 
 Seats Position::live() const {
   Seats seats = 0;
-  for (int seat = 0; seat < game.seats; ++seat) seats |= hands[seat] != Pile{} ? only(seat) : 0;
+  for (int seat = 0; seat < game.seats; ++seat) seats |= is_empty(hands[seat]) ? 0 : only(seat);
   return seats;
 }
 
@@ -86,15 +93,19 @@ bool Position::is_legal(const Move& move) const {
   return hands[turn][move.coin] > 0 && game.cents(move.change) <= game.room(move.coin);
 }
 
-Position Position::after(const Move& move) const {
+void Position::play(const Move& move) {
   COINSOLVE_ASSERT(!is_over() && is_legal(move));
-  Position next = *this;
-  for (int d = 0; d < game.denominations; ++d) {
+  for (int d = 0; d <= move.coin; ++d) {
     const int gain = move.change[d] - (d == move.coin);
-    next.hands[turn][d] = int16_t(hands[turn][d] + gain);
-    next.table[d] = int16_t(table[d] - gain);
+    hands[turn][d] = int16_t(hands[turn][d] + gain);
+    table[d] = int16_t(table[d] - gain);
   }
-  next.turn = first_live(next, turn + 1);
+  turn = first_live(*this, turn + 1);
+}
+
+Position Position::after(const Move& move) const {
+  Position next = *this;
+  next.play(move);
   return next;
 }
 
@@ -103,7 +114,7 @@ Position Position::compact() const {
   compact.game.seats = 0;
   for (int i = 0; i < game.seats; ++i) {
     const Pile& hand = hands[(turn + i) % game.seats];
-    if (hand != Pile{}) compact.hands[compact.game.seats++] = hand;
+    if (!is_empty(hand)) compact.hands[compact.game.seats++] = hand;
   }
   return compact;
 }

@@ -61,10 +61,16 @@ struct Position {
                               const std::vector<int32_t>& table, int turn, Rule rule);
 
   Seats all_seats() const { return only(game.seats) - 1; }
+  // The team or the other seats, whichever `seat` is among. With no team, that seat alone.
+  Seats side_of(int seat, Seats team) const {
+    if (team == 0) return only(seat);
+    return has(team, seat) ? team : all_seats() & ~team;
+  }
   Seats live() const;
   bool is_over() const { return live() == only(turn); }
   bool is_legal(const Move& move) const;
   // The move is legal, and the game is not over.
+  void play(const Move& move);
   Position after(const Move& move) const;
   // The same game without the seats that are out, and with the mover in seat 0.
   Position compact() const;

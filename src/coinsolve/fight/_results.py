@@ -29,6 +29,17 @@ class Outcome:
 
 @public_in("coinsolve.fight")
 @dataclass(frozen=True)
+class Advice:
+    """A legal move, and whether it is proved to win for the mover or the mover's team."""
+
+    move: Move
+    proved: bool
+    nodes: int = field(default=0, compare=False)
+    seconds: float = field(default=0.0, compare=False)
+
+
+@public_in("coinsolve.fight")
+@dataclass(frozen=True)
 class Coalitions:
     """Whether each team wins (None: not proved), and the winning teams that contain no other."""
 

@@ -1,9 +1,11 @@
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import TYPE_CHECKING, TypeVar
 
+from coinsolve._checks import whole_number
 from coinsolve._engine import Call, ProgressOption
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import load_numpy
@@ -16,7 +18,7 @@ from coinsolve.fight._position import (
     pack,
     unpack_move,
 )
-from coinsolve.fight._results import Coalitions, Outcome, Tabulation
+from coinsolve.fight._results import Advice, Coalitions, Outcome, Tabulation
 
 if TYPE_CHECKING:
     from coinsolve import _core
@@ -79,6 +81,30 @@ def best_line(
     """For two opponents, the whole game when the winner hurries and the loser stalls."""
     with Call(timeout, memory, threads, progress) as call:
         return tuple(map(unpack_move, _in_time(pack(position).best_line(call.limits()), call)))
+
+
+def advise(
+    position: Position,
+    *,
+    team: Iterable[int] | None = None,
+    timeout: float | None = 1.0,
+    seed: int | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> Advice:
+    """A move for any position: a win if one is proved in time, or else a Monte Carlo guess.
+
+    It never gives a move that it has proved to lose while another is open. Running out of time or
+    memory is no error.
+    """
+    with Call(timeout, memory, threads, progress) as call:
+        packed, mask = pack(position), mask_of(as_team(team, position))
+        if seed is None:
+            seed = int.from_bytes(os.urandom(8), "little")
+        seed = whole_number(seed, "seed", 0, 2**64 - 1)
+        play, proved, nodes = packed.advise(mask, seed, call.limits())
+        return Advice(unpack_move(play), proved, nodes, call.seconds())
 
 
 def coalitions(

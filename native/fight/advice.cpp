@@ -1,0 +1,116 @@
+#include "fight/advice.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+
+#include "fight/model/moves.hpp"
+#include "fight/search/monte_carlo.hpp"
+#include "support/errors.hpp"
+
+namespace coinsolve::fight {
+namespace {
+
+// When the search for a win ends, and when the play-outs do, as shares of the time. The rest is
+// for checking the guess.
+constexpr double kProofEnds = 0.4, kPlayoutsEnd = 0.85;
+
+class Adviser {
+ public:
+  Adviser(const Position& position, Seats team, Budget& budget)
+      : position_(position),
+        team_(team),
+        side_(position.side_of(position.turn, team)),
+        budget_(budget) {}
+
+  Advice advise(uint64_t seed) {
+    const auto root = try_to_solve(position_, side_, true, kProofEnds);
+    const bool wins = root && root->winners == side_;
+    if (root && std::popcount(position_.live()) == 2) {
+      const auto timed = try_to_solve(position_, side_, false, wins ? 1 : kProofEnds);
+      if (timed && timed->move) return {*timed->move, wins};
+    }
+    if (wins) return {*root->move, true};
+
+    Budget part = until(kPlayoutsEnd);
+    const std::vector<Move> ranked = rank_by_playouts(position_, team_, seed, part);
+    nodes_ += part.done();
+    const bool all_lose = root && (team_ || std::popcount(position_.live()) == 2);
+    if (all_lose) return {ranked.front(), false};
+    return first_not_lost(ranked).value_or(Advice{ranked.front(), false});
+  }
+
+  uint64_t nodes() const { return nodes_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  // A budget that ends at this share of the whole time, and passes on Ctrl-C and progress.
+  Budget until(double share) {
+    Limits limits = budget_.limits();
+    limits.seconds *= share;
+    limits.seconds -= std::chrono::duration<double>(Clock::now() - start_).count();
+    return Budget(limits, [this](const Progress& progress) {
+      budget_.begin_stage(progress.stage, progress.total, progress.done);
+      budget_.poll();
+    });
+  }
+
+  std::optional<Verdict> try_to_solve(const Position& position, Seats team, bool winner_only,
+                                      double share) {
+    Budget part = until(share);
+    try {
+      part.poll();
+      const auto [verdict, nodes] = solve(position, team, winner_only, {}, part);
+      nodes_ += nodes;
+      return verdict;
+    } catch (const LimitError&) {
+      nodes_ += part.done();
+      return std::nullopt;
+    }
+  }
+
+  // Nothing if the move is proved to lose.
+  std::optional<Advice> check(const Move& move) {
+    const auto after = try_to_solve(position_.after(move), team_, true, 1);
+    const Seats winners = after ? after->winners : 0;
+    if (winners && winners != side_) return std::nullopt;
+    return Advice{move, winners == side_};
+  }
+
+  // Even a take that is not plausible may be the one that lets a third player stop the leader.
+  std::optional<Advice> first_not_lost(const std::vector<Move>& ranked) {
+    std::optional<Advice> found;
+    for (const Move& move : ranked) {
+      if ((found = check(move))) return found;
+    }
+    // Once the time is up nothing more is proved, so the next move ends this.
+    Budget unlimited{Limits{}};
+    Pacer pacer(unlimited);
+    for_moves(position_, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {
+      if (std::find(ranked.begin(), ranked.end(), move) == ranked.end()) found = check(move);
+      return !found;
+    });
+    return found;
+  }
+
+  const Position position_;
+  const Seats team_, side_;
+  Budget& budget_;
+  const Clock::time_point start_ = Clock::now();
+  uint64_t nodes_ = 0;
+};
+
+}  // namespace
+
+Counted<Advice> advise(const Position& position, Seats team, uint64_t seed, Budget& budget) {
+  if (position.is_over()) {
+    throw InputError("the game is over: seat " + std::to_string(position.turn) + " has won");
+  }
+  budget.begin_stage("search", 0);
+  Adviser adviser(position, team, budget);
+  const Advice advice = adviser.advise(seed);
+  return {advice, adviser.nodes()};
+}
+
+}  // namespace coinsolve::fight

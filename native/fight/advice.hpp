@@ -1,0 +1,18 @@
+// A move for any position, within the budget's time.
+#pragma once
+
+#include "fight/solver.hpp"
+
+namespace coinsolve::fight {
+
+struct Advice {
+  Move move;    // always legal
+  bool proved;  // to win for the mover's side
+};
+
+// A win if one is proved in time; between two opponents, the move that `solve` gives. Otherwise the
+// best guess that is not proved to let an opponent force a win, if there is one. Running out of
+// time or memory is no error. Throws InputError if the game is over.
+Counted<Advice> advise(const Position& position, Seats team, uint64_t seed, Budget& budget);
+
+}  // namespace coinsolve::fight

@@ -1,0 +1,159 @@
+#include "fight/search/monte_carlo.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "fight/search/playout.hpp"
+#include "support/errors.hpp"
+#include "support/workers.hpp"
+
+namespace coinsolve::fight {
+namespace {
+
+constexpr uint32_t kMostPlayouts = 1 << 20, kPlayoutsAStep = 16;
+// Until then, play-outs choose a node's moves better than its statistics would.
+constexpr uint32_t kVisitsToExpand = 128;
+// A move that wins nearly always, over this many visits, will not be overtaken.
+constexpr uint32_t kVisitsToTrust = 1 << 12;
+constexpr double kExploration = 0.5;
+
+struct Node {
+  Move move;
+  uint32_t visits = 0, wins = 0;  // for the side that made the move
+  uint32_t first_child = 0, children = 0;
+};
+
+// One thread's tree. The root's children come straight after it.
+class Tree {
+ public:
+  Tree(const Position& root, Seats team, const std::vector<Move>& moves, size_t most_nodes,
+       uint64_t seed)
+      : root_(root), team_(team), bounds_(root.game), most_nodes_(most_nodes), random_(seed) {
+    nodes_.push_back({});
+    expand(0, moves);
+  }
+
+  const Node& root_move(size_t place) const { return nodes_[1 + place]; }
+
+  bool is_settled() const {
+    for (size_t place = 0; place < nodes_[0].children; ++place) {
+      const Node& node = root_move(place);
+      const bool is_certain = node.wins == node.visits || (node.wins == 0 && all_lose());
+      if (node.visits >= kVisitsToTrust && is_certain) return true;
+    }
+    return false;
+  }
+
+  void add_playout(Pacer& pacer) {
+    Position position = root_;
+    path_.clear();
+    for (uint32_t node = 0; !position.is_over();) {
+      if (nodes_[node].children == 0) {
+        if (nodes_[node].visits < kVisitsToExpand || nodes_.size() >= most_nodes_) break;
+        expand(node, plausible_moves(position, pacer));
+      }
+      pacer.tick();
+      node = select(nodes_[node]);
+      path_.push_back({node, position.side_of(position.turn, team_)});
+      position.play(nodes_[node].move);
+    }
+    const int winner = play_out(position, bounds_, random_, pacer);
+    ++nodes_[0].visits;
+    for (const auto& [node, side] : path_) {
+      ++nodes_[node].visits;
+      nodes_[node].wins += has(side, winner);
+    }
+  }
+
+ private:
+  bool all_lose() const {
+    const Node* first = &root_move(0);
+    return std::all_of(first, first + nodes_[0].children, [](auto& node) { return !node.wins; });
+  }
+
+  void expand(uint32_t node, const std::vector<Move>& moves) {
+    nodes_[node].first_child = uint32_t(nodes_.size());
+    nodes_[node].children = uint32_t(moves.size());
+    for (const Move& move : moves) nodes_.push_back({move});
+  }
+
+  // UCB1, with less exploration for the less thrifty moves.
+  uint32_t select(const Node& parent) const {
+    const double log_visits = std::log(parent.visits + 1.0);
+    uint32_t best = 0;
+    double best_bound = -1;
+    for (uint32_t place = 0; place < parent.children; ++place) {
+      const Node& child = nodes_[parent.first_child + place];
+      const double visits = child.visits + 1.0;
+      const double doubt = kExploration * std::sqrt(log_visits / visits / (1 + place / 2.0));
+      if (const double bound = (child.wins + 0.5) / visits + doubt; bound > best_bound) {
+        best_bound = bound;
+        best = place;
+      }
+    }
+    return parent.first_child + best;
+  }
+
+  Position root_;
+  Seats team_;
+  TurnBounds bounds_;
+  size_t most_nodes_;
+  Random random_;
+  std::vector<Node> nodes_;
+  std::vector<std::pair<uint32_t, Seats>> path_;
+};
+
+void grow(Tree& tree, Budget& budget) {
+  Pacer pacer(budget);
+  try {
+    while (budget.done() < kMostPlayouts && !tree.is_settled()) {
+      budget.poll();
+      for (uint32_t i = 0; i < kPlayoutsAStep; ++i) tree.add_playout(pacer);
+      budget.advance(kPlayoutsAStep);
+    }
+  } catch (const TimeoutError&) {
+    // The usual end.
+  }
+}
+
+}  // namespace
+
+// Each thread grows a tree of its own, and their visits to the root's moves are added up.
+std::vector<Move> rank_by_playouts(const Position& root, Seats team, uint64_t seed,
+                                   Budget& budget) {
+  Budget unlimited{Limits{}};
+  Pacer pacer(unlimited);
+  const std::vector<Move> moves = plausible_moves(root, pacer);
+  if (moves.size() == 1) return moves;
+
+  budget.begin_stage("play-outs", 0);
+  // A vector that grows holds up to three times what it uses.
+  const auto most_nodes = size_t(budget.memory() / (3 * sizeof(Node)) / budget.threads());
+  Random seeds(seed);
+  std::vector<Tree> trees;
+  for (int thread = 0; thread < budget.threads(); ++thread) {
+    trees.emplace_back(root, team, moves, most_nodes, seeds.next());
+  }
+  try {
+    run_workers(budget, budget.threads(), [&](int thread) { grow(trees[thread], budget); });
+  } catch (const TimeoutError&) {
+    // The time ran out while the threads were ending.
+  }
+
+  std::vector<uint64_t> visits(moves.size());
+  for (const Tree& tree : trees) {
+    for (size_t place = 0; place < moves.size(); ++place) {
+      visits[place] += tree.root_move(place).visits;
+    }
+  }
+  std::vector<size_t> places(moves.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::stable_sort(places.begin(), places.end(),
+                   [&](size_t a, size_t b) { return visits[a] > visits[b]; });
+  std::vector<Move> ranked;
+  for (const size_t place : places) ranked.push_back(moves[place]);
+  return ranked;
+}
+
+}  // namespace coinsolve::fight

@@ -1,0 +1,95 @@
+import pickle
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coinsolve import InputError, fight, reference
+from coinsolve.fight import Advice, Move, Position
+from tests.cases import position_of, positions, read_json_lines
+from tests.fight.hooks import teams_of
+
+# What is proved must not depend on how busy the machine is. Too little memory for a search leaves
+# only the play-outs.
+PATIENT = {"timeout": 60, "threads": 1, "seed": 1}
+GUESSING = {**PATIENT, "memory": 50_000}
+
+
+@settings(max_examples=60)
+@given(positions(st.integers(2, 4), 3).filter(lambda p: p.winner is None), st.data())
+def test_advice_is_as_good_as_the_reference_allows(position, data):
+    team = data.draw(st.sampled_from([None, None, *teams_of(position)]))
+
+    def merit(move):
+        winners = reference.fight.solve(position.play(move), team=team).winners
+        return "win" if position.turn in winners else "loss" if winners else "open"
+
+    advice = fight.advise(position, team=team, **PATIENT)
+    best = max(map(merit, position.legal_moves()), key=["loss", "open", "win"].index)
+    assert (merit(advice.move), advice.proved) == (best, best == "win")
+
+
+def test_a_teammate_leaves_change_where_that_wins():
+    for case in read_json_lines("fight_teams.jsonl")[-20:]:
+        position, team = position_of(case), case["team"]
+        advice = fight.advise(position, team=team, **PATIENT)
+        winners = fight.solve(position.play(advice.move), team=team).winners
+        assert advice.proved == (position.turn in winners)
+        assert winners == fight.solve(position, team=team).winners
+
+
+def test_two_opponents_get_best_play():
+    start = Position.start()
+    assert fight.advise(start, **PATIENT) == Advice(fight.solve(start).move, proved=False)
+    second = start.play(Move(10))
+    advice = fight.advise(second, **PATIENT)
+    assert advice == Advice(fight.solve(second).move, proved=True)
+    assert pickle.loads(pickle.dumps(advice)) == advice
+
+
+@pytest.mark.threaded
+@pytest.mark.parametrize("threads", [1, 3])
+def test_play_outs_alone_see_past_thrift(threads):
+    """Thrift would play the 2, which lets the next seat take it and outlast the mover."""
+    position = THRIFT_LOSES
+    thrifty = fight.advise(position, timeout=0).move
+    advice = fight.advise(position, **{**GUESSING, "threads": threads})
+    assert reference.fight.solve(position.play(thrifty)).winners != (0,)
+    assert (reference.fight.solve(position.play(advice.move)).winners, advice.proved) == (
+        (0,),
+        False,
+    )
+
+
+def test_no_time_still_gives_a_thrifty_move():
+    advice = fight.advise(Position(["20x1,20x25"] * 3, "9x1,9x5"), timeout=0)
+    assert advice == Advice(Move(25, "9x1,3x5"), proved=False)
+
+
+@pytest.mark.parametrize("rule", ["standard", "perfect", "unlimited"])
+@pytest.mark.parametrize("team", [None, (0, 2)])
+def test_a_huge_game_gets_a_legal_move(rule, team):
+    position = Position(["20x1000000,9x500"] * 4, list(range(1, 11)) * 150, rule=rule)
+    position.play(fight.advise(position, team=team, timeout=0.05).move)
+
+
+def test_a_progress_callback_can_end_it():
+    def stop(progress):
+        if progress.stage == "play-outs":
+            raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        fight.advise(Position.start(6), progress=stop, **GUESSING)
+
+
+@pytest.mark.parametrize(
+    ("position", "keywords", "cause"),
+    [
+        (Position([[], [1]]), {}, "the game is over: seat 1 has won"),
+        (Position.start(), {"seed": -1}, "seed must be"),
+        (Position.start(), {"team": [0, 1]}, "one opponent"),
+    ],
+)
+def test_bad_input_names_its_cause(position, keywords, cause):
+    with pytest.raises(InputError, match=cause):
+        fight.advise(position, **keywords)
