@@ -11,11 +11,6 @@ MODULES = {
     ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
     for path in SOURCE.rglob("*.py")
 }
-# Strike each of these out once it is mended; the tests fail on one that no longer occurs.
-KNOWN_PRIVATE_USES = {
-    "coinsolve.cli.fight._opponent",
-    "coinsolve.cli.fight._position",
-}
 
 
 def nodes(module):
@@ -64,4 +59,4 @@ def test_the_games_never_meet():
 
 def test_the_command_uses_only_the_games_public_names():
     command = [module for module in MODULES if module.startswith("coinsolve.cli")]
-    assert set(filter(uses_private_names, command)) == KNOWN_PRIVATE_USES
+    assert list(filter(uses_private_names, command)) == []

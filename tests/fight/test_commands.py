@@ -53,6 +53,7 @@ def test_coalitions(cli):
         ("fight solve --hand 1 --hand 1 --coins 5", "not both"),
         ("fight solve --players 3 --line", "two players, and 3 hold coins"),
         ("fight solve --hand 1 --hand 1 --hand '' --team 2 --line", "teammates"),
+        ("fight solve --rule house", "standard, perfect, unlimited"),
         ("fight play --seat 2", "--seat"),
     ],
 )

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from coinsolve.cli.fight._opponent import advise, throws_away_a_win
+from coinsolve.cli.fight._opponent import choose_move, throws_away_a_win
 from coinsolve.fight import Move, Position
 
 
@@ -44,5 +44,7 @@ def test_engines_finish_a_game_and_say_how_sure_they_are(cli):
 
 def test_a_game_too_large_to_prove_gets_a_legal_guess(monkeypatch):
     monkeypatch.setattr("coinsolve.cli.fight._opponent._SECONDS_A_QUESTION", 0)
-    advice = advise(Position(["20x1,20x25"] * 3, "9x1,9x5"))
-    assert (advice.move, advice.basis) == (Move(25, "9x1,3x5"), "a best guess, not proved")
+    assert choose_move(Position(["20x1,20x25"] * 3, "9x1,9x5")) == (
+        Move(25, "9x1,3x5"),
+        "a best guess, not proved",
+    )

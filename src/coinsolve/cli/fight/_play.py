@@ -9,7 +9,7 @@ from coinsolve._checks import whole_number
 from coinsolve.cli._commands import Topic, seed_flag
 from coinsolve.cli._output import Status
 from coinsolve.cli._prompt import Quit, ask
-from coinsolve.cli.fight._opponent import advise, throws_away_a_win
+from coinsolve.cli.fight._opponent import choose_move, throws_away_a_win
 from coinsolve.cli.fight._position import new_game, new_game_flags, parse_seats, print_position
 from coinsolve.fight import Move, Position
 
@@ -57,9 +57,9 @@ def _play_game(position: Position, people: set[int]) -> int:
     while position.winner is None:
         seat = position.turn
         if seat not in people:
-            advice = advise(position)
-            print(f"Seat {seat}: {advice.move} ({advice.basis}).", flush=True)
-            position = position.play(advice.move)
+            chosen, basis = choose_move(position)
+            print(f"Seat {seat}: {chosen} ({basis}).", flush=True)
+            position = position.play(chosen)
         elif move := _ask_move(position, can_undo=bool(earlier)):
             if better := throws_away_a_win(position, move):
                 print(f"That move ({move}) threw away a win. The winning move was: {better}.")
@@ -80,8 +80,8 @@ def _ask_move(position: Position, *, can_undo: bool) -> Move | None:
     while True:
         line = ask(f"Seat {position.turn}, your move: ", _HELP)
         if line == "hint":
-            advice = advise(position)
-            print(f"Hint: {advice.move} ({advice.basis}).")
+            hint, basis = choose_move(position)
+            print(f"Hint: {hint} ({basis}).")
         elif line in ("undo", "u"):
             if can_undo:
                 return None

@@ -7,7 +7,7 @@ from argparse import Namespace
 from coinsolve import InputError, fight
 from coinsolve._checks import show
 from coinsolve._coins import describe_coins
-from coinsolve.cli._commands import Parser, Topic, search_flags
+from coinsolve.cli._commands import Parser, Topic, default_of, search_flags
 from coinsolve.cli._output import (
     Status,
     count_of,
@@ -17,7 +17,8 @@ from coinsolve.cli._output import (
     search_limits,
 )
 from coinsolve.fight import Outcome, Position
-from coinsolve.fight._position import RULES, USUAL_COINS
+
+_USUAL_COINS = default_of(Position.start, "coins")
 
 
 def add_commands(topic: Topic) -> None:
@@ -36,8 +37,12 @@ def add_commands(topic: Topic) -> None:
 
 def new_game_flags(parser: Parser) -> None:
     parser.add_argument("--players", type=int, metavar="N", help="2 to 6 (default: 2)")
-    parser.add_argument("--coins", help=f"each player's coins (default: {USUAL_COINS})")
-    parser.add_argument("--rule", choices=RULES, default="standard", help="for change")
+    parser.add_argument("--coins", help=f"each player's coins (default: {_USUAL_COINS})")
+    parser.add_argument(
+        "--rule",
+        default="standard",
+        help="for change: standard (the default), perfect or unlimited",
+    )
 
 
 def _position_flags(parser: Parser) -> None:
@@ -114,7 +119,7 @@ def coalitions(flags: Namespace) -> Status:
 
 def new_game(flags: Namespace) -> Position:
     players = 2 if flags.players is None else flags.players
-    return Position.start(players, USUAL_COINS if flags.coins is None else flags.coins, flags.rule)
+    return Position.start(players, _USUAL_COINS if flags.coins is None else flags.coins, flags.rule)
 
 
 def parse_seats(text: str) -> list[int]:
