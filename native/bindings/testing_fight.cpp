@@ -3,7 +3,7 @@
 
 #include "bindings/host.hpp"
 #include "fight/model/moves.hpp"
-#include "fight/search/prover.hpp"
+#include "fight/search/team_prover.hpp"
 #include "fight/solver.hpp"
 
 namespace coinsolve::bindings {
@@ -36,8 +36,8 @@ auto solve_with(const Position& position, Seats team, Tactics tactics, const Cal
 // answer, and the words that the prover keeps for a key.
 auto prove_within(const Position& root, const Position& position, Seats team, const Call& call) {
   return run(call, [&](Budget& budget) {
-    const auto prover = fight::Prover::make(root, {team, 0, {}}, budget);
-    return std::pair(prover->prove(position)->team_wins, prover->key_words());
+    fight::TeamProver prover(root, team, {}, budget);
+    return std::pair(prover.prove(position)->team_wins, prover.key_words());
   });
 }
 
@@ -50,7 +50,8 @@ void bind_testing_fight(py::module_& module) {
       .def_readwrite("dominance", &Tactics::dominance)
       .def_readwrite("static_cutoffs", &Tactics::static_cutoffs)
       .def_readwrite("transpositions", &Tactics::transpositions)
-      .def_readwrite("second_order", &Tactics::second_order);
+      .def_readwrite("narrowing", &Tactics::narrowing)
+      .def_readwrite("only_order", &Tactics::only_order);
   module.def("perft", &count_lines);
   module.def("solve", &solve_with);
   module.def("prove_within", &prove_within);

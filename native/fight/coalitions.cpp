@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "fight/search/prover.hpp"
+#include "fight/search/team_prover.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {
@@ -61,8 +61,7 @@ void decide(Splits& splits, const Position& position, Tactics tactics, Budget& b
       if (splits.wins()[team]) continue;
       const bool shared = timed && splits.open().size() > 1;
       const uint64_t limit = shared ? budget.done() + allowance : Prover::kNoNodeLimit;
-      const auto prover = Prover::make(position, {team, 0, tactics}, budget);
-      if (const auto proof = prover->prove(position, 0, limit)) {
+      if (const auto proof = TeamProver(position, team, tactics, budget).prove(position, limit)) {
         splits.record(proof->team_wins ? team : ~team);
       }
     }

@@ -17,7 +17,7 @@ int deadline_range(const Position& root) {
   const TurnBounds bounds(root.game);
   const int64_t turns =
       std::min(bounds.most_of_hand(root.hands[0]), bounds.most_of_hand(root.hands[1]));
-  return int(std::min<int64_t>(kMaxRange, 2 * turns + 1));
+  return int(std::min<int64_t>(kMaxDeadlineRange, 2 * turns + 1));
 }
 
 }  // namespace
@@ -25,7 +25,7 @@ int deadline_range(const Position& root) {
 Duel::Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budget)
     : root_(root),
       with_plies_(with_plies),
-      question_{only(0), with_plies ? deadline_range(root) : 0, tactics},
+      question_{only(0), Scale::kDeadline, with_plies ? deadline_range(root) : 0, tactics},
       index_(root),
       budget_(budget) {
   COINSOLVE_ASSERT(root.game.seats == 2 && !root.is_over());
@@ -102,10 +102,12 @@ std::optional<bool> Duel::search(const Position& position, int seat,
   if (node_limit_ == 0) return std::nullopt;
   if (!prover_) {
     budget_.begin_stage("search", 0);
+    ordering_ = Ordering::for_duel(root_.game);
     prover_ = Prover::make(root_, question_, budget_);
   }
   const int threshold = within_plies ? question_.range - *within_plies : 0;
-  const auto proof = prover_->prove(position, seat == 0 ? threshold : -threshold, node_limit_);
+  const auto proof =
+      prover_->prove(position, *ordering_, seat == 0 ? threshold : -threshold, node_limit_);
   if (!proof) return std::nullopt;
   return proof->team_wins == (seat == 0);
 }

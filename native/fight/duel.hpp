@@ -38,6 +38,7 @@ class Duel {
   const TablebaseIndex index_;
   Budget& budget_;
   uint64_t node_limit_ = Prover::kNoNodeLimit, searched_ = 0;
+  std::optional<Ordering> ordering_;
   std::unique_ptr<Prover> prover_;
   std::optional<Tablebase> tablebase_;
 };

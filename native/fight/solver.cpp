@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "fight/duel.hpp"
+#include "fight/search/team_prover.hpp"
 #include "support/assert.hpp"
 #include "support/errors.hpp"
 
@@ -66,7 +67,7 @@ Counted<Verdict> solve_root(const Position& position, Seats team, bool winner_on
   budget.begin_stage("search", 0);
   Verdict verdict;
   for (const Seats candidate : candidates(position, team)) {
-    const Proof proof = *Prover::make(position, {candidate, 0, tactics}, budget)->prove(position);
+    const Proof proof = *TeamProver(position, candidate, tactics, budget).prove(position);
     verdict.winners = winners(proof.team_wins, candidate, team, position);
     if (has(verdict.winners, position.turn)) verdict.move = proof.move;
     if (verdict.winners) break;
@@ -97,12 +98,12 @@ Counted<std::vector<Verdict>> solve_moves(const Position& position, Seats team,
 
   budget.begin_stage("search", 0);
   for (const Seats candidate : candidates(position, team)) {
-    const auto prover = Prover::make(position, {candidate, 0, tactics}, budget);
+    TeamProver prover(position, candidate, tactics, budget);
     for (Verdict& verdict : verdicts) {
       if (verdict.winners) continue;
       pacer.tick(16);
       const Position next = position.after(*verdict.move);
-      const bool wins = next.is_over() ? has(candidate, next.turn) : prover->prove(next)->team_wins;
+      const bool wins = next.is_over() ? has(candidate, next.turn) : prover.prove(next)->team_wins;
       verdict.winners = winners(wins, candidate, team, position);
     }
   }

@@ -11,7 +11,7 @@ from coinsolve.fight import Position
 from tests.cases import position_of, positions, read_json_lines
 from tests.fight.hooks import prove_within, search, teams_of
 
-CUTS = ["dominance", "static_cutoffs", "transpositions"]
+CUTS = ["dominance", "static_cutoffs", "transpositions", "narrowing"]
 
 
 @pytest.mark.parametrize("off", [*([cut] for cut in CUTS), CUTS], ids="+".join)
@@ -26,13 +26,15 @@ def test_answers_stand_without_each_cut(off, position, data):
 
 @pytest.mark.parametrize("cut", CUTS)
 def test_each_cut_saves_work(cut):
-    position = Position.start(2, "3x1,2x5,1x10")
-    with_cut, without = search(position), search(position, tactics={cut: False})
+    position, team = Position.start(2, "3x1,2x5,1x10"), None
+    if cut == "narrowing":
+        position, team = Position.start(4, "2x1,2x5,1x10"), (0, 1)
+    with_cut, without = search(position, team), search(position, team, {cut: False})
     assert with_cut == without
     assert with_cut.nodes < without.nodes
 
 
-@pytest.mark.parametrize("cut", ["dominance", "static_cutoffs"])
+@pytest.mark.parametrize("cut", ["dominance", "static_cutoffs", "narrowing"])
 def test_independent_teams_without_a_cut(cut):
     for case in read_json_lines("fight_teams.jsonl")[-60:]:
         team = tuple(case["team"])

@@ -46,7 +46,8 @@ def test_independent_teams():
         position, team = position_of(case), tuple(case["team"])
         outcome = fight.solve(position, team=team)
         assert (outcome.winners == team) == case["team_wins"], case
-        assert search(position, team, {"second_order": True}).winners == outcome.winners
+        for order in range(3):
+            assert search(position, team, {"only_order": order}).winners == outcome.winners
 
 
 @pytest.mark.parametrize("players", [3, 4, 5, 6])

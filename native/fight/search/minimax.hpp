@@ -92,15 +92,16 @@ class Minimax {
     Turns turns;
     uint64_t nodes_before;
     size_t begin, current, next;  // its children run from `begin` to the end of the list
-    int mover, next_mover = 0, threshold;
+    int mover, next_mover = 0, threshold, threshold_below;
     State state = State::kOpen;
     Stage stage = Stage::kFullTakes;
     bool has_tried = false, has_claim = false;
   };
 
   bool in_team(const Frame& frame) const { return has(shared_.question.team, frame.mover); }
-  static int threshold_below(const Frame& frame) {
-    return frame.threshold + (frame.threshold > 0) - (frame.threshold < 0);
+  bool has_deadlines() const { return shared_.question.scale == Scale::kDeadline; }
+  bool keeps_to_full_takes(const Frame& frame) const {
+    return !has_deadlines() && frame.threshold == (in_team(frame) ? 1 : -1);
   }
 
   // Whether what was updated move by move is what the position gives afresh.
@@ -115,6 +116,8 @@ class Minimax {
 
   COINSOLVE_HOT void enter(int mover, const Key<kWords>& key, int threshold) {
     const size_t end = children_.size();
+    // A deadline comes a ply nearer.
+    const int step = has_deadlines() ? (threshold > 0) - (threshold < 0) : 0;
     frames_.push_back({.key = key,
                        .turns = turns_[mover],
                        .nodes_before = nodes_++,
@@ -122,7 +125,8 @@ class Minimax {
                        .current = end,
                        .next = end,
                        .mover = mover,
-                       .threshold = threshold});
+                       .threshold = threshold,
+                       .threshold_below = threshold + step});
     COINSOLVE_ASSERT(is_in_step(frames_.back()));
   }
 
@@ -154,7 +158,7 @@ class Minimax {
     frame.current = frame.next++;
     const Child child = children_[frame.current];
     if (frame.has_tried || frames_.size() == 1) {
-      if (const auto known = shared_.table.find(child.key, threshold_below(frame))) {
+      if (const auto known = shared_.table.find(child.key, frame.threshold_below)) {
         if (*known == in_team(frame)) frame.state = State::kWon;
         return;
       }
@@ -173,13 +177,13 @@ class Minimax {
     frame.has_tried = true;
     shift_coins<1>(frame.mover, child.move);
     turns_[frame.mover] = child.turns;
-    enter(frame.next_mover, child.key, threshold_below(frame));
+    enter(frame.next_mover, child.key, frame.threshold_below);
   }
 
   // Lists the next moves that need a search, best first, or else decides the frame.
   COINSOLVE_HOT void generate(Frame& frame) {
     const StaticCutoff cutoff(turns_, now_.game.seats, frame.mover, shared_.question,
-                              frame.threshold);
+                              has_deadlines() ? frame.threshold : 0);
     if (frame.stage == Stage::kDone || cutoff.is_lost(frame.turns.most - 1)) {
       frame.state = State::kLost;
       return;
@@ -189,7 +193,8 @@ class Minimax {
     frame.next_mover = cutoff.next_mover();
     Key<kWords> passed = frame.key;
     shared_.layout.add_turn(passed, frame.next_mover - frame.mover);
-    const Ordering::Weights& weights = shared_.ordering.for_turn(now_, frame.mover);
+    const Ordering::Weights& weights =
+        shared_.ordering.for_turn(now_, frame.mover, frames_.size() == 1);
     MoveGenerator moves = frame.moves;
     while (children_.size() < frame.begin + kMovesAtOnce) {
       if (!moves.next(now_.game, now_.hands[frame.mover], now_.table, pacer_)) {
@@ -215,7 +220,7 @@ class Minimax {
     const Seats team = shared_.question.team, all = now_.all_seats();
     const Seats teammates = (in_team(frame) ? team : all & ~team) & ~only(frame.mover);
     int not_to_leave = 0;
-    if (frame.stage == Stage::kFullTakes) {
+    if (frame.stage == Stage::kFullTakes && !keeps_to_full_takes(frame)) {
       not_to_leave = shared_.question.tactics.dominance ? first_not_to_leave(now_, teammates)
                                                         : MoveGenerator::kEveryMove;
     }
@@ -238,6 +243,10 @@ class Minimax {
       child.turns.most += count * shared_.bounds.most_of_coin(d);
       shared_.layout.add_coins(child.key, frame.mover, d, count);
     }
+    if (weights.change_left != 0) {
+      const int pennies_left = now_.table[0] - move.change[0] + (move.coin == 0);
+      child.score += shared_.ordering.score_of_table(weights, pennies_left);
+    }
     return child;
   }
 
@@ -246,7 +255,7 @@ class Minimax {
     size_t end = frame.begin;
     for (size_t i = frame.begin; i < children_.size(); ++i) {
       if (frames_.size() > 1) {
-        if (const auto known = shared_.table.find(children_[i].key, threshold_below(frame))) {
+        if (const auto known = shared_.table.find(children_[i].key, frame.threshold_below)) {
           if (*known != in_team(frame)) continue;
           frame.state = State::kWon;
           return;

@@ -1,69 +1,73 @@
 // Which moves to try first. This decides the size of a proof, never its result.
+//
+// A proof holds every move of the losing side, but only one of the winning side in each position.
+// So it is small if the winner's choices seldom fail, and lead again and again to the same
+// positions. The strongest moves do not: they give larger proofs than a steady habit does.
 #pragma once
 
 #include <algorithm>
-#include <bit>
 
-#include "fight/search/question.hpp"
+#include "fight/model/position.hpp"
 
 namespace coinsolve::fight {
 
-// Lose few cents, and count a penny five times, as it is a turn for almost nothing. Where that
-// ties, the larger side plays small coins, which its members can pick up; the other plays large.
-// Between unequal sides, a penny counts thirteen times if an opponent would be the next to take it.
+// What a move scores beside the cents that it keeps, in sixteenths of a penny. "Exposed" means that
+// an opponent would be the next who can take pennies.
+struct Style {
+  using ByRank = std::array<int, 3>;  // the second denomination, the third, and the fourth
+
+  int penny = 0, nickel = 0;  // for each one gained
+  int exposed_penny = 0;      // against each one left on the table
+  int exposed_change = 0;     // and again, for as many as one nickel can take
+  ByRank played{}, played_if_exposed{};
+};
+
+// Count a penny five times, as it is a turn for almost nothing. Where that ties, play large coins.
+constexpr Style kThrift{.penny = 64, .played = {8, 16, 24}, .played_if_exposed = {8, 16, 24}};
+
 class Ordering {
  public:
-  // What each coin adds to a move's score.
+  // One turn's scoring.
   struct Weights {
     std::array<int64_t, kMaxDenominations> played, taken;
+    int64_t change_left;
   };
 
-  Ordering(const Position& root, const Question& question)
-      : team_(question.team),
-        lead_(2 * std::popcount(root.live() & team_) - std::popcount(root.live())) {
-    for (const bool in_team : {false, true}) {
-      for (const bool foe_takes : {false, true}) {
-        weights_[in_team][foe_takes] =
-            weigh(root.game, in_team ? lead_ : -lead_, foe_takes, question.tactics.second_order);
-      }
-    }
+  // The `attackers` are the side that is expected to win. The root has a style of its own, so that
+  // the move it names is the same whichever order ends the proof.
+  Ordering(const Game& game, Seats attackers, const Style& attack, const Style& defence,
+           const Style& root_attack);
+  static Ordering for_duel(const Game& game);
+
+  const Weights& for_turn(const Position& position, int mover, bool is_root) const {
+    const Role role = !has(attackers_, mover) ? kDefender : is_root ? kRootAttacker : kAttacker;
+    return weights_[role][game_has_teams_ && is_exposed(position, mover)];
   }
 
-  const Weights& for_turn(const Position& position, int mover) const {
-    return weights_[has(team_, mover)][lead_ != 0 && foe_takes_pennies_next(position, mover)];
+  // The part of a move's score that is not a sum over its coins.
+  int64_t score_of_table(const Weights& weights, int pennies_left) const {
+    return weights.change_left * std::min(pennies_left, pennies_a_nickel_);
   }
 
  private:
-  // In sixteenths of the smallest coin. The figures were found by trial.
-  static Weights weigh(const Game& game, int lead, bool foe_takes, bool second) {
-    const int penny_bonus = (second && lead != 0 ? 32 : 64) + foe_takes * (second ? 96 : 128);
-    const int coin_bonus = second && lead == 0 ? 32 : 0;
-    const int rank_bonus = lead > 0 ? -9 : second ? 32 : 8;
-    const int64_t penny = game.values[0];
-    Weights weights{};
-    for (int d = 0; d < game.denominations; ++d) {
-      weights.taken[d] =
-          16 * int64_t{game.values[d]} + penny * (coin_bonus + (d == 0) * penny_bonus);
-      weights.played[d] = penny * d * rank_bonus - weights.taken[d];
-    }
-    return weights;
-  }
+  enum Role { kDefender, kAttacker, kRootAttacker };
 
-  bool foe_takes_pennies_next(const Position& position, int mover) const {
+  bool is_exposed(const Position& position, int mover) const {
     const Game& game = position.game;
     for (int place = 1; place < game.seats; ++place) {
       const int seat = mover + place - (mover + place < game.seats ? 0 : game.seats);
       const auto coins = position.hands[seat].begin();
       if (std::any_of(coins + 1, coins + game.denominations, [](int count) { return count > 0; })) {
-        return has(team_, seat) != has(team_, mover);
+        return has(attackers_, seat) != has(attackers_, mover);
       }
     }
     return false;
   }
 
-  Seats team_;
-  int lead_;  // the team's seats less its opponents', at the root
-  std::array<std::array<Weights, 2>, 2> weights_;
+  Seats attackers_;
+  bool game_has_teams_;
+  int pennies_a_nickel_;
+  std::array<std::array<Weights, 2>, 3> weights_;
 };
 
 }  // namespace coinsolve::fight

@@ -11,9 +11,9 @@ constexpr uint64_t kNodesWorthThreads = 1 << 15;
 constexpr int kGrowthBits = 2;
 
 constexpr size_t kMaxKeyWords = 12;
-static_assert(most_key_words(kMaxSeats, clear_bits(1)) <= kMaxKeyWords);
-static_assert(most_key_words(2, clear_bits(kMaxRange)) <= kMaxKeyWords);
-static_assert(clear_bits(kMaxRange) + 1 < 64, "the turn shares a word with the clear bits");
+static_assert(most_key_words(kMaxSeats, clear_bits(kFullTakesRange)) <= kMaxKeyWords);
+static_assert(most_key_words(2, clear_bits(kMaxDeadlineRange)) <= kMaxKeyWords);
+static_assert(clear_bits(kMaxDeadlineRange) + 1 < 64, "the turn shares a word with the clear bits");
 
 // A table starts small and grows fourfold up to a fixed size, so a short search touches little
 // memory. Growing stops the search; it starts again from the root, and finds its work in the table.
@@ -25,7 +25,6 @@ class SizedProver final : public Prover {
         layout_(root, clear_bits(question.range)),
         bounds_(question.tactics.static_cutoffs ? TurnBounds(root.game)
                                                 : TurnBounds::loosest(root.game)),
-        ordering_(root, question),
         budget_(budget),
         threads_(question.tactics.parallel ? budget.threads() : 1),
         stack_bytes_(std::clamp<uint64_t>(budget.memory() / 8, 1 << 20, 1 << 28)),
@@ -33,7 +32,7 @@ class SizedProver final : public Prover {
         growths_left_(growths(most_buckets_)),
         table_(buckets(), question.range) {}
 
-  std::optional<Proof> prove(const Position& position, int threshold,
+  std::optional<Proof> prove(const Position& position, const Ordering& ordering, int threshold,
                              uint64_t node_limit) override {
     COINSOLVE_ASSERT(!position.is_over() && std::abs(threshold) <= question_.range);
     const uint64_t alone_until = budget_.done() + kNodesWorthThreads;
@@ -42,7 +41,7 @@ class SizedProver final : public Prover {
       if (budget_.done() >= crowded_at()) grow();
       const bool alone = threads_ > 1 && budget_.done() < alone_until;
       const uint64_t stop = std::min({node_limit, crowded_at(), alone ? alone_until : node_limit});
-      if (auto proof = search(position, threshold, alone ? 1 : threads_, stop)) {
+      if (auto proof = search(position, ordering, threshold, alone ? 1 : threads_, stop)) {
         COINSOLVE_ASSERT(!proof->move || position.is_legal(*proof->move));
         return proof;
       }
@@ -78,7 +77,8 @@ class SizedProver final : public Prover {
     table_ = std::move(larger);
   }
 
-  std::optional<Proof> search(const Position& position, int threshold, int threads, uint64_t stop) {
+  std::optional<Proof> search(const Position& position, const Ordering& ordering, int threshold,
+                              int threads, uint64_t stop) {
     const auto abdada = threads > 1 ? std::make_unique<AbdadaTable>() : nullptr;
     table_.share(threads > 1);
     std::atomic<bool> proved{false};
@@ -90,7 +90,7 @@ class SizedProver final : public Prover {
     // Vectors may hold twice what they use.
     const size_t stack_bytes = std::max<size_t>(1 << 19, stack_bytes_ / 2 / threads);
     const typename Minimax<kWords>::Shared shared{
-        question_, layout_, bounds_, ordering_, table_, abdada.get(), stack_bytes, should_continue};
+        question_, layout_, bounds_, ordering, table_, abdada.get(), stack_bytes, should_continue};
     std::optional<Proof> first;
     run_workers(budget_, threads, [&](int) {
       Minimax<kWords> search(position, shared, budget_);
@@ -103,7 +103,6 @@ class SizedProver final : public Prover {
   const Question question_;
   const KeyLayout layout_;
   const TurnBounds bounds_;
-  const Ordering ordering_;
   Budget& budget_;
   const int threads_;
   const uint64_t first_node_ = budget_.done(), stack_bytes_;

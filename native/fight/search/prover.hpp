@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "fight/search/ordering.hpp"
 #include "fight/search/question.hpp"
 #include "support/budget.hpp"
 #include "support/errors.hpp"
@@ -41,9 +42,10 @@ class Prover {
                                       Budget& budget);
   virtual ~Prover() = default;
 
-  // At least two seats hold coins. Nothing once the budget's progress has reached `node_limit`.
-  virtual std::optional<Proof> prove(const Position& position, int threshold = 0,
-                                     uint64_t node_limit = kNoNodeLimit) = 0;
+  // The exact answer at `threshold`, or nothing once the budget's progress has reached
+  // `node_limit`. A later call finds this one's work in the table. The game is not over.
+  virtual std::optional<Proof> prove(const Position& position, const Ordering& ordering,
+                                     int threshold, uint64_t node_limit) = 0;
 
   virtual size_t key_words() const = 0;
 };

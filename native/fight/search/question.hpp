@@ -1,8 +1,7 @@
-// What a search is asked: can `team` win?
+// What a search is asked: can `team` win at a given threshold?
 //
-// Two players may also be given a deadline, as a threshold. Above 0, the team must win within
-// `range - threshold` plies; below 0, it need only last for `range + threshold`. So a yes at one
-// threshold is a yes at every lower one, and a position's value is the point where that turns.
+// Threshold 0 is the game itself. A higher one makes it harder for the team, and a lower one harder
+// for its opponents, so a yes at one threshold is a yes at every lower one.
 #pragma once
 
 #include "fight/model/position.hpp"
@@ -15,16 +14,25 @@ struct Tactics {
   bool dominance = true;       // skip the takes that `first_not_to_leave` rules out
   bool static_cutoffs = true;  // end a line once the TurnBounds decide it
   bool transpositions = true;  // remember what is proved
+  bool narrowing = true;       // try to prove a win by full takes alone
   bool parallel = true;        // search on all the budget's threads
-  bool second_order = false;   // try moves in another order
+  int only_order = -1;         // keep to this one of the move orders
 };
 
-// The widest range of thresholds.
-constexpr int kMaxRange = 1 << 24;
+enum class Scale {
+  // For two players. Above 0, the team must win within `range - threshold` plies; below 0, it need
+  // only last for `range + threshold`.
+  kDeadline,
+  // At 1, the team may only make takes to which nothing can be added; at -1, its opponents.
+  kFullTakes,
+};
+
+constexpr int kMaxDeadlineRange = 1 << 24, kFullTakesRange = 1;
 
 struct Question {
   Seats team;
-  int range = 0;  // thresholds run from -range to range
+  Scale scale;
+  int range;  // thresholds run from -range to range
   Tactics tactics;
 };
 

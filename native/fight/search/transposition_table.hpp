@@ -1,7 +1,7 @@
 // The transposition table: for whole keys, bounds on the threshold under which the team wins.
 // An entry is its key, with this in the clear bits:
 //
-//   | lowest threshold known to fail | highest known to succeed | work behind it (4 bits) |
+//   | lowest threshold known to fail | highest known to succeed | work behind it |
 #pragma once
 
 #include <algorithm>
@@ -18,10 +18,10 @@
 
 namespace coinsolve::fight {
 
-constexpr int kWorkBits = 4;
-
+// Where there are few thresholds, a coarse measure of work keeps five usual hands in one word.
+constexpr int work_bits(int range) { return range == 1 ? 2 : 4; }
 constexpr int bound_bits(int range) { return std::bit_width(unsigned(2 * range + 1)); }
-constexpr int clear_bits(int range) { return kWorkBits + 2 * bound_bits(range); }
+constexpr int clear_bits(int range) { return work_bits(range) + 2 * bound_bits(range); }
 
 template <size_t kWords>
 class TranspositionTable {
@@ -37,6 +37,8 @@ class TranspositionTable {
         buckets_(buckets),
         range_(range),
         bits_(bound_bits(range)),
+        work_bits_(work_bits(range)),
+        work_mask_((1u << work_bits_) - 1),
         key_mask_(~uint64_t{0} << clear_bits(range)) {
     COINSOLVE_ASSERT(0 < buckets && buckets <= UINT32_MAX && 0 <= range);
   }
@@ -67,7 +69,8 @@ class TranspositionTable {
 
   COINSOLVE_HOT void store(const Key<kWords>& key, int threshold, bool wins, uint64_t nodes) {
     COINSOLVE_ASSERT((key[0] & ~key_mask_) == 0 && -range_ <= threshold && threshold <= range_);
-    const uint64_t work = std::min<uint64_t>(kWorkMask, std::bit_width(nodes));
+    const uint64_t doublings = std::bit_width(nodes);
+    const uint64_t work = std::min(work_mask_, work_bits_ == 2 ? doublings / 3 : doublings);
     merge(key, wins ? range_ + threshold + 1 : 0, wins ? 0 : range_ - threshold + 1, work);
   }
 
@@ -82,7 +85,7 @@ class TranspositionTable {
         Key<kWords> key;
         for (size_t w = 0; w < kWords; ++w) key[w] = read(entry[w]);
         const uint64_t first = std::exchange(key[0], key[0] & key_mask_);
-        if (first) merge(key, successes(first), failures(first), first & kWorkMask);
+        if (first) merge(key, successes(first), failures(first), first & work_mask_);
       }
     });
   }
@@ -91,7 +94,6 @@ class TranspositionTable {
   using Word = std::atomic<uint64_t>;
   static_assert(sizeof(Word) == sizeof(uint64_t) && Word::is_always_lock_free);
   static_assert(kLockWords + kSlots * kWords <= kBucketWords);
-  static constexpr uint64_t kWorkMask = (1 << kWorkBits) - 1;
 
   class Lock {
    public:
@@ -109,8 +111,8 @@ class TranspositionTable {
   static uint64_t read(const Word& word) { return word.load(std::memory_order_relaxed); }
 
   // Both are counts of thresholds, from their own end of the range, so 0 means nothing is known.
-  uint64_t successes(uint64_t first) const { return first >> kWorkBits & ((1u << bits_) - 1); }
-  uint64_t failures(uint64_t first) const { return (first & ~key_mask_) >> (kWorkBits + bits_); }
+  uint64_t successes(uint64_t first) const { return first >> work_bits_ & ((1u << bits_) - 1); }
+  uint64_t failures(uint64_t first) const { return (first & ~key_mask_) >> (work_bits_ + bits_); }
 
   // Buckets rise with the hash, so that `absorb` writes in order.
   Word* bucket(const Key<kWords>& key) const {
@@ -138,26 +140,26 @@ class TranspositionTable {
       if (first == 0 || matches(entry, first, key)) {
         successes_known = std::max(successes_known, successes(first));
         failures_known = std::max(failures_known, failures(first));
-        work = std::max(work, first & kWorkMask);
+        work = std::max(work, first & work_mask_);
         chosen = entry;
         break;
       }
-      if ((first & kWorkMask) < least_work) {
-        least_work = first & kWorkMask;
+      if ((first & work_mask_) < least_work) {
+        least_work = first & work_mask_;
         chosen = entry;
       }
     }
     // No threshold is known both to succeed and to fail.
     COINSOLVE_ASSERT(successes_known + failures_known <= uint64_t(2 * range_ + 1));
-    const uint64_t known = (failures_known << bits_ | successes_known) << kWorkBits | work;
+    const uint64_t known = (failures_known << bits_ | successes_known) << work_bits_ | work;
     chosen[0].store(key[0] | known, std::memory_order_relaxed);
     for (size_t w = 1; w < kWords; ++w) chosen[w].store(key[w], std::memory_order_relaxed);
   }
 
   Pages pages_;
   size_t buckets_;  // fewer than 2^32
-  int range_, bits_;
-  uint64_t key_mask_;
+  int range_, bits_, work_bits_;
+  uint64_t work_mask_, key_mask_;
   bool shared_ = false;
 };
 

@@ -1,0 +1,107 @@
+#include "fight/search/team_prover.hpp"
+
+#include <bit>
+#include <span>
+
+namespace coinsolve::fight {
+namespace {
+
+struct Order {
+  Style attack, defence;
+  int share;  // of the nodes
+};
+
+// The figures were found by trial, many by hill climbing on smaller hands.
+// clang-format off
+constexpr Style kSmallCoins{
+    .penny = 32, .exposed_penny = 96,
+    .played = {-9, -18, -27}, .played_if_exposed = {-9, -18, -27}};
+constexpr Style kHoardWithSmallCoins{
+    .penny = 64, .exposed_penny = 128,
+    .played = {-9, -18, -27}, .played_if_exposed = {-9, -18, -27}};
+constexpr Style kHoardWithLargeCoins{
+    .penny = 64, .exposed_penny = 128,
+    .played = {8, 16, 24}, .played_if_exposed = {8, 16, 24}};
+constexpr Style kStarveWithSmallCoins{
+    .penny = 32, .nickel = -10, .exposed_penny = 96, .exposed_change = 74,
+    .played = {-10, 5, -29}, .played_if_exposed = {-53, 5, -29}};
+constexpr Style kStarveWithLargeCoins{
+    .penny = 0, .nickel = -26, .exposed_penny = 96, .exposed_change = 74,
+    .played = {6, 18, 22}, .played_if_exposed = {6, 72, 22}};
+constexpr Style kLargeCoins{
+    .penny = 48, .exposed_penny = 112,
+    .played = {32, 64, 96}, .played_if_exposed = {32, 64, 96}};
+// clang-format on
+
+// The larger side plays small coins, which its members can pick up.
+constexpr Order kAgainstOneSeat[] = {{kHoardWithSmallCoins, kHoardWithLargeCoins, 3},
+                                     {kSmallCoins, kLargeCoins, 1}};
+constexpr Order kForLargerSide[] = {{kStarveWithSmallCoins, kLargeCoins, 2},
+                                    {kSmallCoins, kLargeCoins, 1},
+                                    {kHoardWithSmallCoins, kHoardWithLargeCoins, 1}};
+constexpr Order kForOtherSides[] = {{kStarveWithLargeCoins, kLargeCoins, 15},
+                                    {kThrift, kThrift, 1}};
+
+// Turns grow, so that a proof ends even where the table is too small to keep one turn's work.
+constexpr uint64_t kFirstShare = 1 << 15, kGrowthDivisor = 8;
+
+int seats_in(Seats side, const Position& position) { return std::popcount(side & position.live()); }
+
+// A guess at the winner: more seats, then more cents, then not having to move.
+Seats favourite(const Position& position, Seats team) {
+  const auto strength = [&](Seats side) {
+    int32_t cents = 0;
+    for (int seat = 0; seat < position.game.seats; ++seat) {
+      if (has(side, seat)) cents += position.game.cents(position.hands[seat]);
+    }
+    return std::pair(seats_in(side, position), cents);
+  };
+  const Seats movers = position.side_of(position.turn, team);
+  const Seats others = position.all_seats() & ~movers;
+  return strength(movers) > strength(others) ? movers : others;
+}
+
+}  // namespace
+
+TeamProver::TeamProver(const Position& root, Seats team, Tactics tactics, Budget& budget)
+    : team_(team),
+      tactics_(tactics),
+      budget_(budget),
+      prover_(Prover::make(root, {team, Scale::kFullTakes, kFullTakesRange, tactics}, budget)) {}
+
+// Much of a search goes into showing that some try of the winning side fails, against every take
+// that it has. So each side first tries to win by full takes alone. That is exact: a side that wins
+// with fewer moves wins with all of them, and a failure is never taken for a loss.
+std::optional<Proof> TeamProver::prove(const Position& position, uint64_t node_limit) {
+  const Seats first = favourite(position, team_);
+  for (const Seats side : {first, position.all_seats() & ~first}) {
+    // A lone seat makes only full takes in any case.
+    if (!tactics_.narrowing || seats_in(side, position) < 2) {
+      return take_turns(position, side, 0, node_limit);
+    }
+    const bool is_team = side == team_;
+    const auto proof = take_turns(position, side, is_team ? 1 : -1, node_limit);
+    if (!proof || proof->team_wins == is_team) return proof;
+  }
+  return take_turns(position, first, 0, node_limit);
+}
+
+std::optional<Proof> TeamProver::take_turns(const Position& position, Seats attackers,
+                                            int threshold, uint64_t node_limit) {
+  std::span<const Order> orders = kForOtherSides;
+  if (seats_in(attackers, position) > seats_in(~attackers, position)) orders = kForLargerSide;
+  if (seats_in(~attackers, position) == 1) orders = kAgainstOneSeat;
+  if (tactics_.only_order >= 0) orders = orders.subspan(tactics_.only_order % orders.size(), 1);
+
+  for (uint64_t nodes = kFirstShare;; nodes += nodes / kGrowthDivisor) {
+    for (const Order& order : orders) {
+      if (budget_.done() >= node_limit) return std::nullopt;
+      const Ordering ordering(position.game, attackers, order.attack, order.defence,
+                              orders[0].attack);
+      const uint64_t stop = std::min(node_limit, budget_.done() + nodes * order.share);
+      if (const auto proof = prover_->prove(position, ordering, threshold, stop)) return proof;
+    }
+  }
+}
+
+}  // namespace coinsolve::fight

@@ -1,0 +1,30 @@
+// Proves who wins with three or more players. No one move order suits all games: they differ fifty
+// times either way. So several take turns over one transposition table (an algorithm portfolio).
+#pragma once
+
+#include "fight/search/prover.hpp"
+
+namespace coinsolve::fight {
+
+class TeamProver {
+ public:
+  // For `root` and all that can follow it. Nodes are counted as the budget's progress.
+  TeamProver(const Position& root, Seats team, Tactics tactics, Budget& budget);
+
+  // The exact answer, or nothing once the budget's progress has reached `node_limit`. The game is
+  // not over.
+  std::optional<Proof> prove(const Position& position, uint64_t node_limit = Prover::kNoNodeLimit);
+
+  size_t key_words() const { return prover_->key_words(); }
+
+ private:
+  std::optional<Proof> take_turns(const Position& position, Seats attackers, int threshold,
+                                  uint64_t node_limit);
+
+  const Seats team_;
+  const Tactics tactics_;
+  Budget& budget_;
+  const std::unique_ptr<Prover> prover_;
+};
+
+}  // namespace coinsolve::fight
