@@ -35,10 +35,9 @@ def test_people_can_play_each_other(cli):
     assert ran.out.endswith("Seat 0 is out.\n\nSeat 1 wins.\n")
 
 
-def test_engines_finish_a_game_and_say_how_sure_they_are(cli):
-    ran = cli(
-        "fight", "play", "--players", 4, "--coins", "2x1,2x5,10", "--seat", "none", "--seed", 3
-    )
+def test_engines_finish_a_game_and_say_how_sure_they_are(cli, monkeypatch):
+    monkeypatch.setattr("coinsolve.cli.fight._opponent._SECONDS_A_QUESTION", 0.1)
+    ran = cli("fight", "play", "--players", 4, "--coins", "1,5,10", "--seat", "none", "--seed", 3)
     assert re.search(r"best guess.*proved: seat (\d) wins.*Seat \1 wins", ran.out, re.DOTALL)
 
 

@@ -11,10 +11,9 @@
 namespace coinsolve::fight {
 namespace {
 
-constexpr uint32_t kMostPlayouts = 1 << 20, kPlayoutsAStep = 16;
+constexpr uint32_t kMostPlayouts = 1 << 18, kPlayoutsAStep = 16;
 // Until then, play-outs choose a node's moves better than its statistics would.
 constexpr uint32_t kVisitsToExpand = 128;
-// A move that wins nearly always, over this many visits, will not be overtaken.
 constexpr uint32_t kVisitsToTrust = 1 << 12;
 constexpr double kExploration = 0.5;
 
@@ -36,13 +35,16 @@ class Tree {
 
   const Node& root_move(size_t place) const { return nodes_[1 + place]; }
 
+  // Whether one move is plainly the best, or all end alike.
   bool is_settled() const {
+    const uint32_t visits = nodes_[0].visits;
+    uint32_t most_visits = 0, wins = 0;
     for (size_t place = 0; place < nodes_[0].children; ++place) {
-      const Node& node = root_move(place);
-      const bool is_certain = node.wins == node.visits || (node.wins == 0 && all_lose());
-      if (node.visits >= kVisitsToTrust && is_certain) return true;
+      most_visits = std::max(most_visits, root_move(place).visits);
+      wins += root_move(place).wins;
     }
-    return false;
+    return visits >= kVisitsToTrust &&
+           (most_visits >= visits - visits / 32 || wins == 0 || wins == visits);
   }
 
   void add_playout(Pacer& pacer) {
@@ -67,11 +69,6 @@ class Tree {
   }
 
  private:
-  bool all_lose() const {
-    const Node* first = &root_move(0);
-    return std::all_of(first, first + nodes_[0].children, [](auto& node) { return !node.wins; });
-  }
-
   void expand(uint32_t node, const std::vector<Move>& moves) {
     nodes_[node].first_child = uint32_t(nodes_.size());
     nodes_[node].children = uint32_t(moves.size());
