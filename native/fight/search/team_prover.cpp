@@ -36,9 +36,11 @@ constexpr Style kLargeCoins{
 // The larger side plays small coins, which its members can pick up.
 constexpr Order kAgainstOneSeat[] = {{kHoardWithSmallCoins, kHoardWithLargeCoins, 3},
                                      {kSmallCoins, kLargeCoins, 1}};
-constexpr Order kForLargerSide[] = {{kStarveWithSmallCoins, kLargeCoins, 2},
-                                    {kSmallCoins, kLargeCoins, 1},
-                                    {kHoardWithSmallCoins, kHoardWithLargeCoins, 1}};
+constexpr Order kAgainstNeighbours[] = {{kStarveWithSmallCoins, kLargeCoins, 1},
+                                        {kSmallCoins, kLargeCoins, 1}};
+constexpr Order kForLargerSide[] = {{kHoardWithSmallCoins, kHoardWithLargeCoins, 1},
+                                    {kStarveWithSmallCoins, kLargeCoins, 1},
+                                    {kSmallCoins, kLargeCoins, 1}};
 constexpr Order kForOtherSides[] = {{kStarveWithLargeCoins, kLargeCoins, 15},
                                     {kThrift, kThrift, 1}};
 
@@ -59,6 +61,15 @@ Seats favourite(const Position& position, Seats team) {
   const Seats movers = position.side_of(position.turn, team);
   const Seats others = position.all_seats() & ~movers;
   return strength(movers) > strength(others) ? movers : others;
+}
+
+std::span<const Order> orders_for(const Position& position, Seats attackers) {
+  const Seats defenders = position.live() & ~attackers;
+  if (std::has_single_bit(defenders)) return kAgainstOneSeat;
+  if (seats_in(attackers, position) <= std::popcount(defenders)) return kForOtherSides;
+  const Seats to_the_left = defenders << 1 | defenders >> (position.game.seats - 1);
+  if (defenders & to_the_left) return kAgainstNeighbours;
+  return kForLargerSide;
 }
 
 }  // namespace
@@ -88,9 +99,7 @@ std::optional<Proof> TeamProver::prove(const Position& position, uint64_t node_l
 
 std::optional<Proof> TeamProver::take_turns(const Position& position, Seats attackers,
                                             int threshold, uint64_t node_limit) {
-  std::span<const Order> orders = kForOtherSides;
-  if (seats_in(attackers, position) > seats_in(~attackers, position)) orders = kForLargerSide;
-  if (seats_in(~attackers, position) == 1) orders = kAgainstOneSeat;
+  std::span<const Order> orders = orders_for(position, attackers);
   if (tactics_.only_order >= 0) orders = orders.subspan(tactics_.only_order % orders.size(), 1);
 
   for (uint64_t nodes = kFirstShare;; nodes += nodes / kGrowthDivisor) {
