@@ -1,10 +1,13 @@
 """Good solutions in a given time, counting solutions, and boards to order.
 
-`python -m bench.cases.puzzles [THREADS]` prints how good the solutions are.
+To see how good the solutions are:
+
+    python -c "from bench.cases.puzzles import report; report(threads=1)"
 """
 
+from __future__ import annotations
+
 import math
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -78,18 +81,14 @@ CASES = [
 ]
 
 
-def main(threads: str = "1") -> None:
+def report(threads: int) -> None:
     boards = twenty_fours()
     for seconds in MOST_TIMES_THE_SHORTEST:
         coinsolve.release()
-        found = approximations(boards, seconds, {"threads": int(threads)})
+        found = approximations(boards, seconds, {"threads": threads})
         total = sum(each.length for each in found)
         ratio = total / estimate_shortest(boards)
         print(
             f"{seconds:g} s a board: {total:,} moves, about {ratio:.3f} times the shortest; "
             f"the slowest call took {max(each.seconds for each in found):.3f} s"
         )
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
