@@ -11,10 +11,10 @@
 #include "cache/memory_cache.hpp"
 #include "change/search/beam_guide.hpp"
 #include "change/search/strain.hpp"
+#include "support/crew.hpp"
 #include "support/deadline.hpp"
 #include "support/pages.hpp"
 #include "support/random.hpp"
-#include "support/workers.hpp"
 
 namespace coinsolve::change {
 namespace {
@@ -23,7 +23,7 @@ using Node = BeamGuide::Node;
 using Move = BeamGuide::Move;
 
 constexpr size_t kBatch = 16;   // nodes whose cache misses overlap
-constexpr size_t kSlice = 512;  // nodes that a thread takes at a time
+constexpr size_t kSlice = 256;  // nodes that a thread takes at a time
 constexpr size_t kMostChildren = 4;
 constexpr size_t kSeenPerNode = 4;
 // The widest layer is still sorted within a few hundredths of a second.
@@ -92,6 +92,15 @@ class Beam {
   }
 
   std::string run(const Board& board, uint64_t& nodes) {
+    Crew crew(budget_, [&](size_t slice) { expand(slice); });
+    const size_t threads = std::min(size_t(budget_.threads()), 1 + widest_ / (4 * kSlice));
+    std::string moves;
+    crew.run(int(threads), [&] { moves = search(board, crew, nodes); });
+    return moves;
+  }
+
+ private:
+  std::string search(const Board& board, Crew& crew, uint64_t& nodes) {
     Node& root = *layer_.at(0);
     root = {.board = board, .last_gap = board.gap, .hash = 0, .strain = strain_.of(board)};
     guide_.load(root);
@@ -112,14 +121,12 @@ class Beam {
       }
       std::swap(parents_, layer_);
       slices_.resize((size + kSlice - 1) / kSlice);
-      for_slices(budget_, budget_.threads(), size, kSlice,
-                 [&](size_t begin, size_t end) { expand(begin, end, slices_[begin / kSlice]); });
+      crew.share(slices_.size());
       expanded_ += size;
       nodes += size;
     }
   }
 
- private:
   // What one slice of a layer offers for the next.
   struct alignas(64) Slice {
     std::vector<Candidate> candidates;
@@ -141,7 +148,9 @@ class Beam {
     return node.hash ^ by_cell[from] ^ by_cell[node.board.gap];
   }
 
-  void expand(size_t begin, size_t end, Slice& slice) const {
+  void expand(size_t number) {
+    const size_t begin = number * kSlice, end = std::min(begin + kSlice, trail_.back().size());
+    Slice& slice = slices_[number];
     const Nodes scratch(kBatch * kMostChildren, guide_.node_bytes());
     slice.candidates.clear();
     slice.candidates.reserve((end - begin) * (kMostChildren - 1));
