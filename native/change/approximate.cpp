@@ -14,10 +14,13 @@ namespace coinsolve::change {
 namespace {
 
 constexpr double kFirstRoundSeconds = 5e-4, kRoundGrowth = 4;
-// Of a round: what it pays towards tables, and the most that it spends on building them.
+// Of a round: what it pays towards tables, and the most that it plans to spend on them.
 constexpr double kTableShare = 0.3, kMostTableShare = 0.45;
 // The selector counts only what IDA* has spent, and beams take several times as much.
 constexpr double kCreditPerSpent = 2;
+constexpr double kLongestBuildShare = 0.75;
+// The threads of a small build mostly wait for each other, if other programs are running.
+constexpr double kSecondsWorthThreads = 1;
 constexpr double kSecondsWorthAskingDisk = 0.015;
 constexpr double kMostMemoryShare = 0.75;  // for tables
 constexpr double kBeamMargin = 0.95;       // a beam that the timeout cuts short gives nothing
@@ -117,8 +120,25 @@ class Approximator {
       // Part of a tier must not push out the one in use.
       const bool both_fit = tier.peak_bytes() + selector.tier(at_hand).peak_bytes() <= room;
       if (total > allowance && !both_fit) continue;
-      fetch(affordable, from_disk, budget_);
-      return;
+      return fetch_within(kLongestBuildShare * seconds, affordable, from_disk);
+    }
+  }
+
+  // A busy or slow machine may take far longer than the plans say, and the beam needs time too.
+  void fetch_within(double seconds, const std::vector<TablePlan>& plans, bool from_disk) {
+    Limits limits = budget_.limits();
+    limits.seconds = seconds;
+    limits.find_cache = [&] { return budget_.cache(); };
+    if (seconds < kSecondsWorthThreads) limits.threads = 1;
+    const auto pass_on = [&](const Progress& progress) {
+      budget_.begin_stage(progress.stage, progress.total, progress.done);
+      budget_.poll();
+    };
+    try {
+      Budget part(limits, pass_on, true);
+      fetch(plans, from_disk, part);
+    } catch (const TimeoutError&) {
+      budget_.poll();  // throws if it is the whole call's time that is up
     }
   }
 
