@@ -13,7 +13,9 @@ namespace {
 
 // When the search for a win ends, and when the play-outs do, as shares of the time. The rest is
 // for checking the guess.
-constexpr double kProofEnds = 0.4, kPlayoutsEnd = 0.85;
+constexpr double kProofEnds = 0.4, kPlayoutsEnd = 0.9;
+// One seat seldom beats three or more before the game is nearly over, when proofs are short.
+constexpr double kLongShotEnds = 0.1;
 
 class Adviser {
  public:
@@ -24,18 +26,20 @@ class Adviser {
         budget_(budget) {}
 
   Advice advise(uint64_t seed) {
-    const auto root = try_to_solve(position_, side_, true, kProofEnds);
-    const bool wins = root && root->winners == side_;
-    if (root && std::popcount(position_.live()) == 2) {
-      const auto timed = try_to_solve(position_, side_, false, wins ? 1 : kProofEnds);
-      if (timed && timed->move) return {*timed->move, wins};
+    const int players = std::popcount(position_.live());
+    const bool is_long_shot = team_ == 0 && players > 3;
+    const auto root =
+        try_to_solve(position_, side_, true, is_long_shot ? kLongShotEnds : kProofEnds);
+    if (root && root->winners == side_) {
+      // Between two opponents, the fastest win if there is time to find it.
+      const auto timed = players == 2 ? try_to_solve(position_, side_, false, 1) : std::nullopt;
+      return {*timed.value_or(*root).move, true};
     }
-    if (wins) return {*root->move, true};
 
     Budget part = until(kPlayoutsEnd);
     const std::vector<Move> ranked = rank_by_playouts(position_, team_, seed, part);
     nodes_ += part.done();
-    const bool all_lose = root && (team_ || std::popcount(position_.live()) == 2);
+    const bool all_lose = root && (team_ || players == 2);
     if (all_lose) return {ranked.front(), false};
     return first_not_lost(ranked).value_or(Advice{ranked.front(), false});
   }

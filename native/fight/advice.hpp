@@ -10,8 +10,8 @@ struct Advice {
   bool proved;  // to win for the mover's side
 };
 
-// A win if one is proved in time; between two opponents, the move that `solve` gives. Otherwise the
-// best guess that is not proved to let an opponent force a win, if there is one. Running out of
+// A win if one is proved in time. Otherwise the best
+// guess that is not proved to let an opponent force a win, if there is one. Running out of
 // time or memory is no error. Throws InputError if the game is over.
 Counted<Advice> advise(const Position& position, Seats team, uint64_t seed, Budget& budget);
 

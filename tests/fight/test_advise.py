@@ -42,10 +42,8 @@ def test_a_teammate_leaves_change_where_that_wins():
     assert checked > 0
 
 
-def test_two_opponents_get_best_play():
-    start = Position.start()
-    assert fight.advise(start, **PATIENT) == Advice(fight.solve(start).move, proved=False)
-    second = start.play(Move(10))
+def test_a_won_duel_gets_the_fastest_win():
+    second = Position.start().play(Move(10))
     advice = fight.advise(second, **PATIENT)
     assert advice == Advice(fight.solve(second).move, proved=True)
     assert pickle.loads(pickle.dumps(advice)) == advice

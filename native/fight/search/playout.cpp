@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t kMostPlausibleMoves = 16;
 constexpr int kTakesListedACoin = 64, kTakesPlayedACoin = 4;
+constexpr uint64_t kTurnsASlip = 8;
 
 // The rules card's advice: lose as little as you can, and watch the pennies.
 int64_t thrift(const Game& game, const Move& move) {
@@ -26,14 +27,13 @@ void for_full_takes(const Position& position, int most_a_coin, Pacer& pacer, con
   }
 }
 
+// The thriftiest, with ties to the smaller coin; but now and then any.
 Move noisy_move(const Position& position, Random& random, Pacer& pacer) {
-  const bool careless = random.next() % 16 == 0;
+  const bool careless = random.next() % kTurnsASlip == 0;
   Move best{};
   int64_t best_score = INT64_MIN;
   for_full_takes(position, kTakesPlayedACoin, pacer, [&](const Move& move) {
-    // Up to four pennies, in sixteenths.
-    const int64_t noise = int64_t(random.next() % 64) * position.game.values[0];
-    const int64_t score = noise + (careless ? 0 : 16 * thrift(position.game, move));
+    const int64_t score = careless ? int64_t(random.next() >> 1) : thrift(position.game, move);
     if (score > best_score) {
       best_score = score;
       best = move;

@@ -9,10 +9,10 @@ _SECONDS_A_QUESTION = 0.9
 
 def choose_move(position: Position) -> tuple[Move, str]:
     """A move, and words for how sure it is."""
-    advice = fight.advise(position, timeout=_SECONDS_A_QUESTION)
     outcome = _solve_duel(position)
-    if outcome and outcome.move == advice.move:
-        return advice.move, f"proved: {describe(outcome)}"
+    if outcome and outcome.move:
+        return outcome.move, f"proved: {describe(outcome)}"
+    advice = fight.advise(position, timeout=_SECONDS_A_QUESTION)
     if advice.proved:
         return advice.move, f"proved: seat {position.turn} wins"
     return advice.move, "a best guess, not proved"
