@@ -1,0 +1,102 @@
+#include <doctest/doctest.h>
+
+#include "budgets.hpp"
+#include "fight/plain.hpp"
+#include "fight/search/team_prover.hpp"
+#include "fight/search/transposition_table.hpp"
+#include "fight/tablebase/tablebase.hpp"
+
+namespace coinsolve::fight {
+
+TEST_CASE("a stored answer holds for the thresholds that it implies, and survives growth") {
+  constexpr int kRange = 5;
+  const Key<2> key{uint64_t{7} << clear_bits(kRange), 3}, other{key[0], 4};
+  Budget budget(test_limits());
+  TranspositionTable<2> small(1, kRange), large(8, kRange);
+  small.store(key, -2, true, 1);
+  small.store(key, 1, false, 1);
+  large.absorb(small, 1, budget);
+  for (const auto* table : {&small, &large}) {
+    for (int threshold = -kRange; threshold <= kRange; ++threshold) {
+      std::optional<bool> expected;
+      if (threshold <= -2 || threshold >= 1) expected = threshold < 0;
+      CHECK(table->find(key, threshold) == expected);
+      CHECK(!table->find(other, threshold));
+    }
+  }
+  CHECK_THROWS_AS(small.store(key, 1, true, 1), std::logic_error);
+}
+
+TEST_CASE("a full bucket keeps the entry with the most work behind it") {
+  TranspositionTable<1> table(1, kFullTakesRange);
+  const auto key = [](uint64_t number) { return Key<1>{number << clear_bits(kFullTakesRange)}; };
+  table.store(key(1), 0, true, 1000);
+  for (uint64_t number = 2; number < 100; ++number) table.store(key(number), 0, false, 1);
+  CHECK(table.find(key(1), 0) == std::optional(true));
+  CHECK(table.find(key(99), 0) == std::optional(false));
+}
+
+TEST_CASE("one team prover answers for every position that follows its root") {
+  Random random(3);
+  for (int round = 0; round < 30; ++round) {
+    const Position root = random_position(random, 4, 2);
+    const auto team = Seats(1 + random.below(14));
+    PlainSolver plain(root, team);
+    Budget budget(test_limits());
+    TeamProver prover(root, team, {}, budget);
+    for (const auto& [state, solved] : plain.all()) {
+      const Position& position = solved.position;
+      if (position.is_over()) continue;
+      const Proof proof = prover.prove(position).value();
+      CHECK(proof.team_wins == solved.team_wins);
+      REQUIRE(proof.move.has_value() == (solved.team_wins == has(team, position.turn)));
+      if (proof.move) CHECK(plain.solve(position.after(*proof.move)).team_wins == solved.team_wins);
+    }
+  }
+}
+
+TEST_CASE("deadlines and the tablebase give the value of every position") {
+  constexpr int kRange = 99;
+  Random random(4);
+  for (int round = 0; round < 30; ++round) {
+    const Position root = random_position(random, 2, 4);
+    const PlainSolver plain(root, only(0));
+    Budget budget(test_limits());
+    const TablebaseIndex index(root);
+    const Tablebase tablebase(index, budget);
+    const auto prover = Prover::make(root, {only(0), Scale::kDeadline, kRange, {}}, budget);
+    const Ordering ordering = Ordering::for_duel(root.game);
+    for (const auto& [state, solved] : plain.all()) {
+      const Position& position = solved.position;
+      if (position.is_over()) continue;
+      const auto value = tablebase.value(
+          index.entry(position.hands[position.turn], position.hands[1 - position.turn]));
+      CHECK(value.mover_wins == (solved.team_wins == (position.turn == 0)));
+      CHECK(value.plies == solved.plies);
+      const auto wins_within = [&](int plies) {
+        const int threshold = solved.team_wins ? kRange - plies : plies - kRange;
+        const auto proof = prover->prove(position, ordering, threshold, Prover::kNoNodeLimit);
+        return proof->team_wins == solved.team_wins;
+      };
+      CHECK(wins_within(solved.plies));
+      if (solved.plies > 1) CHECK(!wins_within(solved.plies - 1));
+    }
+  }
+}
+
+TEST_CASE("threads build the same tablebase as one does") {
+  std::vector<int32_t> hand(20, 1);
+  hand.insert(hand.end(), {5, 5, 5, 5, 5, 5, 10, 10, 10, 10, 25, 25});
+  const TablebaseIndex index(Position::from_values({hand, hand}, {}, 0, Rule::kStandard));
+  REQUIRE(Tablebase::suits_threads(index));
+  Budget one(test_limits(1)), three(test_limits(3));
+  const Tablebase alone(index, one), shared(index, three);
+  size_t differences = 0;
+  for (size_t entry = 0; entry < size_t(index.entries()); ++entry) {
+    const auto a = alone.value(entry), b = shared.value(entry);
+    differences += a.mover_wins != b.mover_wins || a.plies != b.plies;
+  }
+  CHECK(differences == 0);
+}
+
+}  // namespace coinsolve::fight
