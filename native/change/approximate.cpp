@@ -15,10 +15,10 @@ namespace {
 
 constexpr double kFirstRoundSeconds = 5e-4, kRoundGrowth = 4;
 // Of a round: what it pays towards tables, and the most that it plans to spend on them.
-constexpr double kTableShare = 0.3, kMostTableShare = 0.45;
+constexpr double kTableShare = 0.3, kMostTableShare = 0.6;
 // The selector counts only what IDA* has spent, and beams take several times as much.
 constexpr double kCreditPerSpent = 2;
-constexpr double kLongestBuildShare = 0.75;
+constexpr double kLongestBuildShare = 0.85;
 // The threads of a small build mostly wait for each other, if other programs are running.
 constexpr double kSecondsWorthThreads = 1;
 constexpr double kSecondsWorthAskingDisk = 0.015;
@@ -99,7 +99,7 @@ class Approximator {
 
   // Works towards the strongest tier that this round and earlier searches pay for, and that leaves
   // some memory to the beam. A tier that is too dear for one call is finished by later ones.
-  void build_tables(const HeuristicSelector& selector, double seconds) {
+  void build_tables(HeuristicSelector& selector, double seconds) {
     const double allowance = kMostTableShare * seconds * 1e9;
     const double credit = kTableShare * seconds * 1e9 + kCreditPerSpent * double(selector.spent);
     const bool from_disk = seconds >= kSecondsWorthAskingDisk;
@@ -120,12 +120,14 @@ class Approximator {
       // Part of a tier must not push out the one in use.
       const bool both_fit = tier.peak_bytes() + selector.tier(at_hand).peak_bytes() <= room;
       if (total > allowance && !both_fit) continue;
-      return fetch_within(kLongestBuildShare * seconds, affordable, from_disk);
+      // A build that is cut short must be earned afresh, or every call would lose its time to it.
+      if (!fetch_within(kLongestBuildShare * seconds, affordable, from_disk)) selector.spent = 0;
+      return;
     }
   }
 
   // A busy or slow machine may take far longer than the plans say, and the beam needs time too.
-  void fetch_within(double seconds, const std::vector<TablePlan>& plans, bool from_disk) {
+  bool fetch_within(double seconds, const std::vector<TablePlan>& plans, bool from_disk) {
     Limits limits = budget_.limits();
     limits.seconds = seconds;
     limits.find_cache = [&] { return budget_.cache(); };
@@ -137,8 +139,9 @@ class Approximator {
     try {
       Budget part(limits, pass_on, true);
       fetch(plans, from_disk, part);
+      return true;
     } catch (const TimeoutError&) {
-      budget_.poll();  // throws if it is the whole call's time that is up
+      return false;
     }
   }
 
