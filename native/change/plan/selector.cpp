@@ -18,8 +18,9 @@ constexpr double kCostWorthAskingDisk = 5e6;
 // is chosen by the hopeful one, since a step too short can be followed by another. It must pay
 // even by the safe one.
 constexpr double kHopedPower = 0.8, kSafePower = 0.4;
-// A forecast is believed only after searching for this share of what it would have us pay.
-constexpr double kTrialShare = 1.0 / 24;
+// A forecast from few boards is believed only after searching for a share of what it would have us
+// pay: the larger share for an upgrade that barely pays, and less as its margin grows.
+constexpr double kLongestTrial = 1.0 / 3, kShortestTrial = 1.0 / 32;
 
 }  // namespace
 
@@ -32,7 +33,10 @@ const Offers::Offer* Offers::best(Effort effort) const {
     const bool pays = offer.cost < effort.forecast * (1 - offer.safe_share);
     if (pays && (!best || total(offer) < total(*best))) best = &offer;
   }
-  return best && effort.spent >= kTrialShare * best->cost ? best : nullptr;
+  if (!best) return nullptr;
+  const double margin = effort.forecast * (1 - best->safe_share) / best->cost;
+  const double trial = std::max(kShortestTrial, kLongestTrial / margin);
+  return effort.spent >= trial * best->cost ? best : nullptr;
 }
 
 std::shared_ptr<HeuristicSelector> HeuristicSelector::of(const Puzzle& puzzle, Method method,
