@@ -13,6 +13,7 @@ Grid::Grid(int rows, int cols) : rows_(rows), cols_(cols) {
   for (int r = 0, cell = 0; r < rows; ++r) {
     first_col_ |= CellSet{1} << cell;
     for (int c = 0; c < cols; ++c, ++cell) {
+      black_ |= CellSet((r + c) % 2) << cell;
       row_[cell] = uint8_t(r);
       mirror_[cell] = uint8_t((rows - 1 - r) * cols + c);
       Neighbours& around = neighbours_[cell];

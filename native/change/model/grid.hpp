@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <string>
 
@@ -82,12 +83,14 @@ class Grid {
   bool is_mirrored(const Kinds& kinds) const;
 
   CellSet all() const { return (CellSet{1} << size()) - 1; }
+  // Whether an odd number of these cells are black, on a chessboard whose first cell is white.
+  int parity(CellSet cells) const { return std::popcount(cells & black_) % 2; }
   // The cells of `open` that the gap can reach from `start` without leaving `open`.
   CellSet region(CellSet start, CellSet open) const;
 
  private:
   int rows_, cols_;
-  CellSet first_col_ = 0;
+  CellSet first_col_ = 0, black_ = 0;
   std::array<uint8_t, kMaxCells> row_{}, mirror_{};
   std::array<Neighbours, kMaxCells> neighbours_{};
 };

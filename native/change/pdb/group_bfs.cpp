@@ -11,9 +11,6 @@ namespace {
 // Below this, starting threads for each distance costs more than they save.
 constexpr size_t kWordsWorthThreads = 10'000;
 
-// With so few states, a region is in few layers, so it sleeps until a neighbour is reached.
-constexpr uint32_t kOrdersWorthWaking = 6;
-
 bool has_bit(const uint64_t* bits, uint32_t at) { return bits[at / 64] >> at % 64 & 1; }
 void set_bit(uint64_t* bits, uint32_t at) { bits[at / 64] |= uint64_t{1} << at % 64; }
 
@@ -24,6 +21,7 @@ class GroupBfs {
       : group_(group),
         index_(index),
         budget_(budget),
+        goal_cells_(group.target ? index.locate(*group.target).cells : 0),
         words_((size_t{index.orders()} + 63) / 64),
         seen_(index.regions() * words_ * 8),
         frontier_(seen_.size()),
@@ -31,8 +29,7 @@ class GroupBfs {
         unseen_(index.regions(), index.orders()),
         frontier_size_(index.regions()),
         next_size_(index.regions()),
-        sparse_(index.orders() <= kOrdersWorthWaking),
-        awake_until_(sparse_ ? index.regions() : 0) {}
+        awake_(index.regions()) {}
 
   void run(uint64_t* twos, uint64_t* ones) {
     const int threads = index_.regions() * words_ < kWordsWorthThreads ? 1 : budget_.threads();
@@ -49,12 +46,7 @@ class GroupBfs {
           uint64_t count = 0;
           for (size_t region = begin; region < end; ++region) {
             pacer.tick(8);
-            const bool any = distance == 0 ? seed(region, pacer)
-                                           : is_awake(region, distance) && pull(region, pacer);
-            count += next_size_[region] =
-                any ? settle(region, distance & 2 ? twos : nullptr, distance & 1 ? ones : nullptr)
-                    : 0;
-            if (sparse_ && next_size_[region] > 0) wake_neighbours(region, distance);
+            count += next_size_[region] = advance(region, distance, twos, ones, pacer);
           }
           return count;
         });
@@ -71,16 +63,32 @@ class GroupBfs {
     return pages.as<uint64_t>() + region * words_;
   }
 
-  bool is_awake(size_t region, int distance) const {
-    return !sparse_ || awake_until_[region].load(std::memory_order_relaxed) >= distance;
+  // Gives how many of the region's states lie at this distance.
+  COINSOLVE_HOT uint32_t advance(size_t region, int distance, uint64_t* twos, uint64_t* ones,
+                                 Pacer& pacer) {
+    const bool any =
+        distance == 0 ? seed(region, pacer) : may_grow(region, distance) && pull(region, pacer);
+    if (!any) return 0;
+    const bool untouched = unseen_[region] == index_.orders();
+    const uint32_t found =
+        settle(region, distance & 2 ? twos : nullptr, distance & 1 ? ones : nullptr);
+    if (untouched && found > 0) wake_neighbours(region);
+    return found;
   }
 
-  COINSOLVE_HOT void wake_neighbours(size_t number, int distance) {
+  // A region sleeps until a neighbour is reached. For a target, its distances are all odd or all
+  // even, since a move takes one coin to the other colour of a chessboard.
+  bool may_grow(size_t region, int distance) const {
+    if (unseen_[region] == 0 || !awake_[region].load(std::memory_order_relaxed)) return false;
+    return !group_.target ||
+           group_.grid.parity(index_.region(region).cells ^ goal_cells_) == distance % 2;
+  }
+
+  COINSOLVE_HOT void wake_neighbours(size_t number) {
     const auto region = index_.region(number);
     index_.find_slide(region, [&](int from, int to) {
       const CellSet cells = region.cells ^ CellSet{1} << from ^ CellSet{1} << to;
-      awake_until_[index_.region_number(cells, from)].store(uint16_t(distance + 1),
-                                                            std::memory_order_relaxed);
+      awake_[index_.region_number(cells, from)].store(true, std::memory_order_relaxed);
       return false;
     });
   }
@@ -115,7 +123,6 @@ class GroupBfs {
 
   // Marks in `next_` the states beside the frontier. False if no neighbour has any frontier.
   COINSOLVE_HOT bool pull(size_t number, Pacer& pacer) const {
-    if (unseen_[number] == 0) return false;
     const auto region = index_.region(number);
     uint64_t* next = bits(next_, number);
     const size_t words = words_;
@@ -204,11 +211,11 @@ class GroupBfs {
   const Puzzle& group_;
   const GroupIndex& index_;
   Budget& budget_;
+  const CellSet goal_cells_;  // of a target
   const size_t words_;
   Pages seen_, frontier_, next_;  // a region's frontier is stale where its size is 0
   std::vector<uint32_t> unseen_, frontier_size_, next_size_;
-  const bool sparse_;
-  std::vector<std::atomic<uint16_t>> awake_until_;
+  std::vector<std::atomic<bool>> awake_;
 };
 
 }  // namespace

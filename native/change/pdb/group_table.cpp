@@ -13,14 +13,10 @@ constexpr int kLongestDescent = 10'000;
 
 std::string key_for(const Puzzle& group) { return group.name() + " additive"; }
 
-double build_cost(const Puzzle&, const GroupIndex::Totals& totals) {
-  return 3e4 + totals.regions * (2000 + 4 * totals.orders) + totals.orders * 300;
-}
-
-int chessboard_parity(const Grid& grid, CellSet cells) {
-  int sum = 0;
-  for (; cells; cells &= cells - 1) sum += grid.distance(0, std::countr_zero(cells));
-  return sum % 2;
+// Tables that outgrow the processor's caches take longer for each state.
+double build_cost(const GroupIndex::Totals& totals) {
+  const double each = totals.regions * totals.orders > 1e8 ? 5 : 3;
+  return 3e4 + totals.regions * (500 + each * totals.orders) + totals.orders * 300;
 }
 
 }  // namespace
@@ -31,7 +27,7 @@ TablePlan GroupTable::plan(const Puzzle& group, double regions_per_combination) 
   const bool indexable = totals.orders < UINT32_MAX && totals.regions < UINT32_MAX;
   return {key_for(group),
           indexable ? totals.bytes + Pages::footprint(plane * (group.target ? 1 : 2)) : 1e19,
-          3 * Pages::footprint(plane) + 14 * totals.regions, build_cost(group, totals),
+          3 * Pages::footprint(plane) + 13 * totals.regions, build_cost(totals),
           [=](Budget& budget) { return std::make_shared<GroupTable>(group, budget); }};
 }
 
@@ -52,7 +48,7 @@ Pages GroupTable::compute_payload(Budget& budget) const {
 // The table holds no whole distance, so walk downhill to the goal and count the steps.
 int GroupTable::distance(Place place, int gap) const {
   uint32_t region = index_.region_number(place.cells, gap);
-  const int parity = chessboard_parity(group_.grid, place.cells ^ goal_cells_);
+  const int parity = group_.grid.parity(place.cells ^ goal_cells_);
   const int first = residue(word(region, place.order), place.order, parity);
   for (int steps = 0; steps < kLongestDescent; ++steps) {
     const bool descended = index_.find_slide(index_.region(region), [&](int from, int to) {
