@@ -123,14 +123,14 @@ void solve_workload(Workload& workload, const SolveOptions& options, size_t othe
     const Effort latest =
         search.run(*make_ida(puzzle, loaded.heuristic, loaded.exact, *automaton, budget.fast()));
     selector->spent += uint64_t(latest.spent);
-    effort = {effort.spent + latest.spent, latest.forecast};
+    effort = {effort.spent + latest.spent, latest.forecast, latest.boards};
     std::erase_if(jobs, [&](const Job& job) { return !search.is_open(job); });
     if (jobs.empty()) return;
 
     const Offers latest_offers = offers_at(effort.forecast);
     if (const auto* offer = latest_offers.best(effort)) {
       tier = offer->tier;
-      effort = {0, effort.forecast * offer->hoped_share};
+      effort = {0, effort.forecast * offer->hoped_share, effort.boards};
       selector->spent_when_priced = selector->spent = 0;
     }
   }

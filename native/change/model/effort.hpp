@@ -4,8 +4,9 @@
 namespace coinsolve::change {
 
 struct Effort {
-  double spent;     // with the present tables
-  double forecast;  // for the rest of the work, with the same
+  double spent;       // with the present tables
+  double forecast;    // for the rest of the work, with the same
+  double boards = 1;  // that are left
 };
 
 }  // namespace coinsolve::change

@@ -18,6 +18,7 @@ constexpr double kCostWorthAskingDisk = 5e6;
 // is chosen by the hopeful one, since a step too short can be followed by another. It must pay
 // even by the safe one.
 constexpr double kHopedPower = 0.8, kSafePower = 0.4;
+constexpr double kFewestNodes = 16;  // of a search, however good its heuristic
 // A forecast from few boards is believed only after searching for a share of what it would have us
 // pay: the larger share for an upgrade that barely pays, and less as its margin grows.
 constexpr double kLongestTrial = 1.0 / 3, kShortestTrial = 1.0 / 32;
@@ -26,7 +27,8 @@ constexpr double kLongestTrial = 1.0 / 3, kShortestTrial = 1.0 / 32;
 
 const Offers::Offer* Offers::best(Effort effort) const {
   const auto total = [&](const Offer& offer) {
-    return offer.cost + effort.forecast * offer.hoped_share;
+    return offer.cost +
+           std::max(effort.forecast * offer.hoped_share, effort.boards * offer.least_per_board);
   };
   const Offer* best = nullptr;
   for (const Offer& offer : offers) {
@@ -85,7 +87,8 @@ Offers HeuristicSelector::offers(size_t from, double forecast, const Budget& bud
       if (next.exact) return 0.0;
       return next.node_cost / now.node_cost * std::exp(power * (now.strength - next.strength));
     };
-    priced.offers.push_back({number, cost, share(kHopedPower), share(kSafePower)});
+    priced.offers.push_back({number, cost, share(kHopedPower), share(kSafePower),
+                             next.exact ? 0 : kFewestNodes * next.node_cost});
   }
   return priced;
 }

@@ -27,6 +27,7 @@ struct Offers {
     size_t tier;
     double cost;
     double hoped_share, safe_share;  // of the search that would be left
+    double least_per_board;
   };
 
   // The one that is due, if any.

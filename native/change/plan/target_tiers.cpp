@@ -17,9 +17,10 @@ constexpr double kCapWorthChoosing = 2e7;       // below this, choosing costs mo
 constexpr double kCohesionWorthWeighing = 0.9;  // of the best
 // A partition gives up this share of its cohesion to halve the tables that it needs.
 constexpr double kCohesionForHalving = 0.04;
-// The strength that comes of doubling the pairs of close coins that share a group.
-constexpr double kStrengthOfCohesion = 4;
-
+// The strength that would come of keeping all close coins together.
+constexpr double kStrengthOfCohesion = 10;
+// Pairs in one partition count this much more than pairs in either.
+constexpr double kWeightOfOwn = 1.7;
 // What a table gains by counting every move, where like coins leave additive tables little to
 // count.
 constexpr double kStrengthOfGap = 2.5;
@@ -96,7 +97,7 @@ class TargetPlanner {
       const int own = partitioner_.cohesion(each);
       if (own < kCohesionWorthWeighing * tightest) continue;
       const std::vector<Partition> both = complete(each);
-      const double cohesion = 1 + 1.7 * own + partitioner_.cohesion(both[0], both.back());
+      const double cohesion = 1 + kWeightOfOwn * own + partitioner_.cohesion(both[0], both.back());
       const double states = additive_.count_states(joined(both[0], both.back()));
       const double merit = std::log(cohesion) - kCohesionForHalving * std::log2(states);
       if (merit <= most + 1e-9) continue;
@@ -133,8 +134,12 @@ class TargetPlanner {
         mean += (std::log(totals.regions * totals.orders) - alone) * count / coins;
       }
     }
-    const double kept = partitioner_.cohesion(first, partitions.back());
-    return mean + kStrengthOfCohesion * kept / (1 + partitioner_.cohesion({all_kinds()}));
+    const double kept = kWeightOfOwn * partitioner_.cohesion(first) +
+                        partitioner_.cohesion(first, partitions.back());
+    const double most = (kWeightOfOwn + 1) * partitioner_.cohesion({all_kinds()});
+    // A kind of many coins has no one place.
+    const double placed = std::pow(double(puzzle_.counts.size()) / coins, 2);
+    return mean + kStrengthOfCohesion * placed * kept / (1 + most);
   }
 
   const Puzzle& puzzle_;

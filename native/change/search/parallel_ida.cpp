@@ -134,8 +134,8 @@ void ParallelIda::consider_pausing(const Attempt& attempt) {
   const double others = double(jobs_.size()) - closed - 1 + terms_.boards_to_come;
   const double each = std::min(most, (nodes + ahead) / (closed + kDoubt));
   const double forecast = std::min(most, std::max(2 * own, 1.5 * ahead)) + others * each;
-  const Effort effort{terms_.node_cost * nodes, terms_.node_cost * forecast};
-  if (terms_.should_pause(effort) && !paused_.exchange(true)) forecast_at_pause_ = effort.forecast;
+  const Effort effort{terms_.node_cost * nodes, terms_.node_cost * forecast, others + 1};
+  if (terms_.should_pause(effort) && !paused_.exchange(true)) effort_at_pause_ = effort;
 }
 
 Effort ParallelIda::run(Searcher& searcher) {
@@ -148,7 +148,7 @@ Effort ParallelIda::run(Searcher& searcher) {
       if (is_open(job)) solve_together(job, searcher, worker);
     }
   }
-  return {terms_.node_cost * double(nodes_), forecast_at_pause_};
+  return {terms_.node_cost * double(nodes_), effort_at_pause_.forecast, effort_at_pause_.boards};
 }
 
 // Raises the board's threshold until an iteration finds a solution, or is stopped. For a target it

@@ -55,7 +55,7 @@ class ParallelIda {
   Budget& budget_;
   std::atomic<uint64_t> nodes_{0}, closed_{0};
   std::atomic<bool> paused_{false};
-  double forecast_at_pause_ = 0;
+  Effort effort_at_pause_{0, 0};
 };
 
 }  // namespace coinsolve::change
