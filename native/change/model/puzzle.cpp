@@ -105,23 +105,31 @@ CoinSet::CoinSet(const Grid& grid, const int32_t* cells, bool by_first_place) : 
       return a.second != b.second ? a.second > b.second : a.first < b.first;
     });
   }
+  small_kinds_.fill(kNoCoin);
   for (const auto& [value, count] : coins) {
+    if (size_t(value) < small_kinds_.size()) small_kinds_[value] = Kind(values_.size());
     values_.push_back(value);
     counts_.push_back(count);
   }
 }
 
+Kind CoinSet::kind_of(int32_t value) const {
+  if (uint32_t(value) < small_kinds_.size()) return small_kinds_[value];
+  const auto found = std::find(values_.begin(), values_.end(), value);
+  return found == values_.end() ? kNoCoin : Kind(found - values_.begin());
+}
+
+// With all the coins found, just one cell is left over.
 std::optional<Board> CoinSet::encode(const int32_t* cells) const {
   Board board{};
   std::array<uint8_t, kKindSlots> seen{};
-  const int kinds = int(values_.size());
-  for (int cell = 0; cell < size_; ++cell) {
-    int kind = kNoCoin;
-    for (int k = 0; k < kinds; ++k) kind = values_[k] == cells[cell] ? k : kind;
-    board.kinds[cell] = Kind(kind);
-    board.gap = kind == kNoCoin ? uint8_t(cell) : board.gap;
+  int gap = 0;
+  for (int cell = 0, size = size_; cell < size; ++cell) {
+    const Kind kind = board.kinds[cell] = kind_of(cells[cell]);
+    gap = kind == kNoCoin ? cell : gap;
     ++seen[kind];
   }
+  board.gap = uint8_t(gap);
   const bool same = std::equal(counts_.begin(), counts_.end(), seen.begin());
   return same && cells[board.gap] == 0 ? std::optional(board) : std::nullopt;
 }

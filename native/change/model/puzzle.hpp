@@ -53,7 +53,10 @@ class CoinSet {
   std::optional<Board> encode(const int32_t* cells) const;
 
  private:
+  Kind kind_of(int32_t value) const;
+
   int size_;
+  std::array<Kind, 256> small_kinds_;  // by value
   std::vector<int32_t> values_;
   Counts counts_;
 };

@@ -52,11 +52,16 @@ class PackedWalk {
     const Grid& grid = table.grid();
     for (int gap = 0; gap < size_; ++gap) {
       // Off the board, the gap stays where it is, which is never a step nearer.
-      for (int direction = 0; direction < kDirections; ++direction) {
-        next_[gap][direction] =
-            uint8_t(gap + (grid.has_exit(gap, direction) ? grid.offset(direction) : 0));
+      for (int way = 0; way < kDirections; ++way) {
+        const int from = gap + (grid.has_exit(gap, way) ? grid.offset(way) : 0);
+        const uint64_t touched = layout_.cell_bits(from) | layout_.cell_bits(gap);
+        const auto& window = layout_.window(from);
+        moves_[gap][way] = {.window = window,
+                            .touched = touched & layout_.everywhere(1),
+                            .distances = view_.distances + window.row_start + window.column,
+                            .coin_bit = std::countr_zero(layout_.cell_bits(from)),
+                            .offset = from - gap};
       }
-      first_bit_[gap] = uint8_t(std::countr_zero(layout_.cell_bits(gap)));
     }
   }
 
@@ -66,41 +71,49 @@ class PackedWalk {
       word |= layout_.everywhere(board.kinds[cell] & 3) & layout_.cell_bits(cell);
     }
     word &= ~layout_.cell_bits(board.gap);
-    walker = {word, find(word, board.gap), board.gap};
+    const auto& window = layout_.window(board.gap);
+    const uint8_t* row = view_.find(window.sequence(word), window.lane(word)) + window.row_start;
+    walker = {word, row + window.column, board.gap};
     return *walker.entry;
   }
 
   COINSOLVE_HOT int step(Walker& walker, int distance) const {
-    const int gap = walker.gap;
-    const auto next = next_[gap];
-    const std::array entries{
-        find(slide(walker, next[kUp]), next[kUp]), walker.entry + (next[kLeft] - gap),
-        walker.entry + (next[kRight] - gap), find(slide(walker, next[kDown]), next[kDown])};
-    unsigned nearer = 0;
-    for (int way = 0; way < kDirections; ++way)
-      nearer |= unsigned{*entries[way] == distance} << way;
-    if (nearer == 0) return -1;
-    const int direction = std::countr_zero(nearer), from = next_[gap][direction];
-    walker = {slide(walker, from), entries[direction], from};
-    return from;
+    const auto& moves = moves_[walker.gap];
+    const uint64_t word = walker.word;
+    const std::array entries{find(word, moves[kUp]), walker.entry + moves[kLeft].offset,
+                             walker.entry + moves[kRight].offset, find(word, moves[kDown])};
+    // The nearest neighbour, and of those the first.
+    unsigned least = UINT32_MAX;
+    for (unsigned way = 0; way < kDirections; ++way)
+      least = std::min(least, *entries[way] * 4u + way);
+    if (int(least / 4) != distance) return -1;
+    const Move& move = moves[least % 4];
+    walker = {slide(word, move), entries[least % 4], walker.gap + move.offset};
+    return walker.gap;
   }
 
  private:
-  COINSOLVE_HOT uint64_t slide(const Walker& walker, int from) const {
-    const uint64_t kind = layout_.everywhere(walker.word >> first_bit_[from] & 3);
-    return walker.word ^ (kind & (layout_.cell_bits(from) | layout_.cell_bits(walker.gap)));
+  struct alignas(64) Move {
+    MirrorWord<uint64_t>::Window window;  // after it
+    uint64_t touched;                     // the low bit of each place of its two cells
+    const uint8_t* distances;             // from the new gap's entry on
+    int coin_bit, offset;
+  };
+
+  static uint64_t slide(uint64_t word, const Move& move) {
+    return word ^ (word >> move.coin_bit & 3) * move.touched;
   }
 
-  COINSOLVE_HOT const uint8_t* find(uint64_t word, int gap) const {
-    const auto& window = layout_.window(gap);
-    return view_.find(window.sequence(word), window.lane(word)) + window.row_start + window.column;
+  COINSOLVE_HOT const uint8_t* find(uint64_t before, const Move& move) const {
+    const uint64_t word = slide(before, move);
+    return move.distances +
+           (view_.by_sequence[move.window.sequence(word)] + view_.by_lane[move.window.lane(word)]);
   }
 
   int size_;
   MirrorTable::PackedView view_;
   MirrorWord<uint64_t> layout_;
-  std::array<std::array<uint8_t, kDirections>, kMaxCells> next_;
-  std::array<uint8_t, kMaxCells> first_bit_;
+  std::array<std::array<Move, kDirections>, kMaxCells> moves_;
 };
 
 // Gives the steps taken.
