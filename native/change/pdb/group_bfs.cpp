@@ -1,6 +1,7 @@
 #include "change/pdb/group_bfs.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "support/workers.hpp"
@@ -126,23 +127,48 @@ class GroupBfs {
     const auto region = index_.region(number);
     uint64_t* next = bits(next_, number);
     const size_t words = words_;
-    bool any = false;
-    std::array<Edge, 4 * kMaxCells> edges;
-    size_t edge_count = 0;
+
+    // Three loops without a branch, as each step is likely to miss the cache.
+    struct Neighbour {
+      uint32_t number;
+      uint8_t from, to;
+    };
+    std::array<Neighbour, kDirections * kMaxCells> neighbours;
+    size_t all = 0, active = 0;
     index_.find_slide(region, [&](int from, int to) {
-      const CellSet cells = region.cells ^ CellSet{1} << from ^ CellSet{1} << to;
-      const uint32_t other = index_.region_number(cells, from);
-      if (frontier_size_[other] == 0) return false;
-      if (!std::exchange(any, true)) std::fill_n(next, words, 0);
-      const Edge edge{bits(frontier_, other), frontier_size_[other],
-                      index_.reorder(region.cells, from, to), index_.reorder(cells, to, from)};
-      if (!index_.keeps_order(edge.there)) {
-        edges[edge_count++] = edge;
-        return false;
-      }
-      for (size_t w = 0; w < words; ++w) next[w] |= edge.frontier[w];
+      neighbours[all].from = uint8_t(from);
+      neighbours[all++].to = uint8_t(to);
       return false;
     });
+    const auto cells_after = [&](const Neighbour& slide) {
+      return region.cells ^ CellSet{1} << slide.from ^ CellSet{1} << slide.to;
+    };
+    for (Neighbour& each : std::span(neighbours.data(), all)) {
+      each.number = index_.region_number(cells_after(each), each.from);
+    }
+    for (const Neighbour each : std::span(neighbours.data(), all)) {
+      neighbours[active] = each;
+      active += frontier_size_[each.number] > 0;
+    }
+    if (active == 0) return false;
+    for (const Neighbour& each : std::span(neighbours.data(), active)) {
+      prefetch(bits(frontier_, each.number));
+      prefetch(bits(frontier_, each.number) + words - 1);
+    }
+
+    std::fill_n(next, words, 0);
+    std::array<Edge, kDirections * kMaxCells> edges;
+    size_t edge_count = 0;
+    for (const Neighbour& each : std::span(neighbours.data(), active)) {
+      const Edge edge{bits(frontier_, each.number), frontier_size_[each.number],
+                      index_.reorder(region.cells, each.from, each.to),
+                      index_.reorder(cells_after(each), each.to, each.from)};
+      if (!index_.keeps_order(edge.there)) {
+        edges[edge_count++] = edge;
+        continue;
+      }
+      for (size_t w = 0; w < words; ++w) next[w] |= edge.frontier[w];
+    }
 
     // The remaining edges go state by state, so start from whichever end has fewer states.
     const uint64_t* seen = bits(seen_, number);
@@ -155,7 +181,7 @@ class GroupBfs {
         carry_back(edges[i], next, pacer);
       }
     }
-    return any;
+    return true;
   }
 
   struct Edge {
