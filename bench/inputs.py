@@ -1,13 +1,17 @@
 """Boards generated from seeds."""
 
+import random
+
 import numpy as np
 
+from bench.walks import wander
 from coinsolve import change
 from coinsolve.change import Board
 from coinsolve.change._solve import why_unsolvable
 
 SAMPLE = "25 10 1 10 / 1 5 5 10 / 1 10 1 X"
 FIFTEEN = Board(np.arange(16).reshape(4, 4))
+TWENTY_FOUR = Board(np.arange(25).reshape(5, 5))
 COINS_5X4 = "6x1,6x5,4x10,3x25"
 COINS_5X5 = "8x1,6x5,6x10,4x25"
 
@@ -22,6 +26,13 @@ def tile_boards(count: int, target: Board, seed: int) -> np.ndarray:
         if why_unsolvable(Board(row.reshape(target.rows, target.cols)), target):
             row[[0, 1]] = row[[1, 0]]
     return cells.reshape(count, target.rows, target.cols)
+
+
+def twenty_four_puzzles() -> list[Board]:
+    """Of some random walks, the first ten that end 60 to 70 moves away."""
+    rng = random.Random(1)
+    walks = [wander(TWENTY_FOUR, 88, rng) for _ in range(24)]
+    return [walks[number] for number in (0, 2, 6, 14, 15, 16, 18, 19, 21, 23)]
 
 
 def hands(count: int) -> str:

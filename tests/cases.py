@@ -46,16 +46,6 @@ def board_of(cells, cols):
     return Board([cells[start : start + cols] for start in range(0, len(cells), cols)])
 
 
-def wander(board, steps, rng):
-    """The board after random moves, none of which undoes the last."""
-    last = None
-    for _ in range(steps):
-        gap = chr(ord("A") + board.cells.index(0))
-        board = board.play(rng.choice([m for m in board.legal_moves() if m != last] or [last]))
-        last = gap
-    return board
-
-
 @st.composite
 def boards(draw, shapes):
     rows, cols = draw(st.sampled_from(shapes))

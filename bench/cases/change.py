@@ -1,11 +1,23 @@
-"""Shortest solutions of Change Change. Textbook solvers that share no code gave the answers."""
+"""Shortest solutions of Change Change. Textbook solvers that share no code gave the answers, but
+for the 24-puzzles and two kinds, which the first release confirms with other tables.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from bench.cases.case import CALLS, GATE, QUICK, Case, Counted, Limits, repeated, with_memory
-from bench.inputs import COINS_5X4, COINS_5X5, FIFTEEN, SAMPLE, tile_boards
+from bench.inputs import (
+    COINS_5X4,
+    COINS_5X5,
+    FIFTEEN,
+    SAMPLE,
+    TWENTY_FOUR,
+    tile_boards,
+    twenty_four_puzzles,
+)
 from coinsolve import change, reference
 
 
@@ -51,6 +63,12 @@ def fifteen(count: int) -> Callable[[], Any]:
     return lambda: tile_boards(count, FIFTEEN, seed=1)
 
 
+def to_sorted(boards: Any, limits: Limits) -> Counted:
+    cells = [*sorted(boards[0].ravel().tolist())[1:], 0]
+    target = np.reshape(cells, boards[0].shape)
+    return total_moves(target=target, moves=True)(boards, limits)
+
+
 CENSUS_3X5, CENSUS_3X6 = ("4x1,4x5,4x10,2x25", 3, 5), ("6x1,6x5,4x10,1x25", 3, 6)
 to_fifteen = total_moves(target=FIFTEEN)
 
@@ -66,6 +84,7 @@ CASES = [
     Case("census-3x5", census, lambda: CENSUS_3X5, 45_142_074, GATE),
     Case("census-3x6", census, lambda: CENSUS_3X6, 454_297_352),
     Case("table-3x5", partial(length, method="table"), lambda: deal(1, *CENSUS_3X5)()[0], 10, GATE),
+    Case("shuffles", total_moves(moves=True), change.shuffles, 392_362, GATE),
     Case("shuffles-ida", total_moves(method="ida", moves=True), change.shuffles, 392_362, GATE),
     Case("shuffles-table", total_moves(method="table", moves=True), change.shuffles, 392_362, GATE),
     Case("5x4-100", total_moves(), deal(100, COINS_5X4, 5, 4), 2321, QUICK),
@@ -79,5 +98,8 @@ CASES = [
     Case("fifteen-10-warm-64M", with_memory(to_fifteen, 64 << 20), fifteen(10), 516, GATE,
          with_memory(prepare_fifteen, 64 << 20)),
     Case("fifteen-100-warm", to_fifteen, fifteen(100), 5266, (), prepare_fifteen),
+    Case("twenty-four-10", total_moves(target=TWENTY_FOUR, moves=True), twenty_four_puzzles, 640),
+    Case("two-kinds-5x5", to_sorted, deal(1, "12x1,12x2", 5, 5), 62),
+    Case("two-kinds-13x2", to_sorted, deal(1, "13x1,12x2", 13, 2), 124),
 ]
 # fmt: on

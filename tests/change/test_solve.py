@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import coinsolve
 from bench.long_jobs import ENDLESS, ENDLESS_TARGET
+from bench.walks import wander
 from coinsolve import InputError, SearchLimitError, UnsolvableError, _core, change, reference
 from coinsolve._engine import Call
 from coinsolve.change import Board
@@ -16,7 +17,6 @@ from tests.cases import (
     board_of,
     boards,
     read_table,
-    wander,
 )
 
 METHODS = ["auto", "ida", "table"]

@@ -9,10 +9,11 @@ import shutil
 import pytest
 
 import coinsolve
+from bench.walks import wander
 from coinsolve import Progress, SearchLimitError, change, fight
 from coinsolve.change import Board
 from coinsolve.fight import Move, Position
-from tests.cases import DATA, FIFTEEN, SAMPLE, wander
+from tests.cases import DATA, FIFTEEN, SAMPLE
 from tests.project import interface
 
 RELEASED = json.loads((DATA / "interface_v1.json").read_text())
