@@ -97,15 +97,15 @@ def test_a_pickle_of_every_released_type_still_opens():
 
 def test_prepared_tables_still_give_a_warm_start(cache):
     rng = random.Random(1)
-    boards = [wander(Board.parse(FIFTEEN), 50, rng) for _ in range(40)]
+    boards = [wander(Board.parse(FIFTEEN), 60, rng) for _ in range(40)]
     cold = change.solve_many(boards, target=FIFTEEN, moves=True)
     coinsolve.release()
     shutil.rmtree(cache, ignore_errors=True)
     shutil.copytree(DATA / "prepared_v1", cache)
     reports = []
     warm = change.solve_many(
-        boards, target=FIFTEEN, moves=True, memory=1 << 20, threads=1, progress=reports.append
+        boards, target=FIFTEEN, moves=True, memory=2 << 20, threads=1, progress=reports.append
     )
     assert warm == cold
     last_table = [report.stage for report in reports if "table" in report.stage][-1]
-    assert last_table.startswith("loading table 2 of 2")
+    assert last_table.startswith("loading table 3 of 3")
