@@ -5,7 +5,8 @@ python3 run.py test             run the tests
 python3 run.py bench [--all]    run the benchmarks, and save the results
 python3 run.py gate [--renew]   check the counts against the committed baseline
 python3 run.py compare OLD NEW  time two commits against each other
-python3 run.py chart            draw the saved results
+python3 run.py record [COMMIT]  add a commit's times and instructions to the history
+python3 run.py chart            draw the history, or the saved results
 python3 run.py peers            time other solvers on the same inputs
 """
 
@@ -27,6 +28,7 @@ JOBS = {
     "bench": ("test", ["pytest bench --benchmark-autosave --benchmark-columns=min,median,max"]),
     "gate": ("", ["bench.tracking.gate"]),
     "compare": ("", ["bench.tracking.compare"]),
+    "record": ("", ["bench.tracking.record"]),
     "chart": ("plot", ["bench.tracking.chart"]),
     "peers": ("", ["bench.peers"]),
 }

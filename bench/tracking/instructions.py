@@ -21,6 +21,8 @@ from coinsolve import change
 
 def count_instructions(caches: dict[str, str], python: str) -> dict[str, int]:
     """`caches` gives each case's cache folder, empty or prepared."""
+    if not caches:
+        return {}
     if not shutil.which("valgrind"):
         raise SystemExit("counting instructions needs valgrind")
     with tempfile.TemporaryDirectory() as folder:

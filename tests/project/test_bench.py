@@ -15,7 +15,7 @@ BASELINE = json.loads(gate.BASELINE.read_text())
 def take(names, run, base, flags):
     if base:
         return gate.only(names[:-1], BASELINE | {"compiler": run["compiler"]})
-    return gate.only(names, run) if "--case" in flags else run
+    return gate.only(names, run) if "--case" in " ".join(flags) else run
 
 
 @pytest.fixture
@@ -174,6 +174,6 @@ def test_the_chart_has_a_row_for_each_case_and_a_series_for_each_run():
             "benchmarks": [{"param": name, "stats": stats} for name in names],
         }
 
-    figure = chart.draw([saved(2, ["b", "c"]), saved(1, ["a", "b"])])
+    figure = chart.draw_runs([saved(2, ["b", "c"]), saved(1, ["a", "b"])])
     assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["a", "b", "c"]
     assert ["1111111" in text.get_text() for text in figure.legends[0].texts] == [True, False]
