@@ -11,21 +11,49 @@ permissions:
 jobs:
   gate:
     runs-on: ubuntu-latest
-    # The same compiler as the baseline's, so that instruction counts can be compared.
+    # The baseline's compiler, so that small rises cannot add up unseen.
     container: python:3.11-bookworm
-    timeout-minutes: 25
+    timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+      - run: git config --global --add safe.directory '*'
       - run: apt-get update && apt-get install -y valgrind
-      - run: python3 run.py gate --save gate.json
+      - if: github.event_name != 'pull_request'
+        run: python3 run.py gate --save gate.json
+      # What is checked out is the pull request merged into its base, which is the first parent.
+      - if: github.event_name == 'pull_request'
+        run: python3 run.py gate --save gate.json --base HEAD^1 --summary "$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
-        run: python3 run.py bench && python3 run.py chart
+        run: python3 run.py bench
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: benchmarks-${{ github.sha }}
           include-hidden-files: true
           path: |
             gate.json
             .benchmarks/
+
+  history:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    container: python:3.11-bookworm
+    timeout-minutes: 30
+    concurrency: benchmark-history
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+      - run: git config --global --add safe.directory '*'
+      - run: apt-get update && apt-get install -y valgrind
+      - run: .ci/keep-history
+      - run: python3 run.py chart
+      - uses: actions/upload-artifact@v7
+        with:
+          name: history
+          include-hidden-files: true
+          path: .benchmarks/
