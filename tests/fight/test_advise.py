@@ -29,6 +29,12 @@ def test_advice_is_as_good_as_the_reference_allows(position, data):
     assert (merit(advice.move), advice.proved) == (best, best == "win")
 
 
+def test_the_best_guess_is_passed_over_if_it_is_proved_to_lose():
+    position = Position([[1, 5]] * 3, [1, 5, 5])
+    assert reference.fight.solve(position.play(Move(5, [1]))).winners != ()
+    assert fight.advise(position, **PATIENT) == Advice(Move(1), proved=False)
+
+
 def test_a_teammate_leaves_change_where_that_wins():
     checked = 0
     for case in read_json_lines("fight_teams.jsonl")[-20:]:

@@ -56,3 +56,8 @@ def test_keys_of_every_width_are_exact(large_values, words):
         assert prove_within(root, Position(hands, table + large * 5), team) == (wins, words)
         answers.add(wins)
     assert answers == {False, True}
+
+
+def test_moves_past_the_first_batch_are_searched():
+    """The fastest win, which is the tablebase's too, needs one of the last takes generated."""
+    assert search(Position([[26], [23]], "9x1,6x2,4x3,3x4,2x5,2x7")).plies == 42

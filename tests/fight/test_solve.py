@@ -27,6 +27,11 @@ def test_seat_1_wins_the_known_games(solver, coins, rule, plies):
     assert (outcome.winners, outcome.plies) == ((1,), plies)
 
 
+def test_of_takes_worth_the_same_the_larger_coins_are_named():
+    position = Position([[10], [1]], [2, 2, 2, 2, 4, 4])
+    assert fight.solve(position).move == reference.fight.solve(position).move == Move(10, (4, 4))
+
+
 def test_the_usual_openings():
     outcomes = fight.analyze(Position.start())
     assert [(o.move.coin, o.plies) for o in outcomes] == [(1, 49), (5, 47), (10, 39), (25, 23)]

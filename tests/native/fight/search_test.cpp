@@ -55,6 +55,20 @@ TEST_CASE("one team prover answers for every position that follows its root") {
   }
 }
 
+// The table asserts that no stored answer contradicts another, so this checks far more than roots.
+TEST_CASE("threads store only what a lone thread would") {
+  const std::vector<int32_t> hand{1, 1, 1, 5, 5, 10};
+  const auto root = Position::from_values(std::vector(4, hand), {}, 0, Rule::kStandard);
+  for (const Seats team : {only(0) | only(2), only(1) | only(2)}) {
+    Budget one(test_limits(1)), four(test_limits(4));
+    const Proof expected = TeamProver(root, team, {}, one).prove(root).value();
+    REQUIRE(one.done() > 40'000);
+    const Proof shared = TeamProver(root, team, {}, four).prove(root).value();
+    CHECK(shared.team_wins == expected.team_wins);
+    CHECK(shared.move == expected.move);
+  }
+}
+
 TEST_CASE("deadlines and the tablebase give the value of every position") {
   constexpr int kRange = 99;
   Random random(4);
