@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "change/plan/abstractions.hpp"
 #include "change/plan/additive_plan.hpp"
@@ -35,16 +34,6 @@ class MirrorPlanner {
     }
     // Two kinds have no coarser abstraction, so the search is guided by the kinds as they are.
     if (puzzle.counts.size() == 2) in_two_ = abstractions(puzzle.counts, 2);
-  }
-
-  // Each size of table in two colours makes a tier too, as those differ little.
-  std::set<double> caps() {
-    std::set<double> caps;
-    for (double cap = kSmallestCap; cap < kLargestCap; cap *= kCapGrowth) caps.insert(cap);
-    if (puzzle_.counts.size() >= kKindsWorthAdding) return caps;
-    for (const Abstraction& abstraction : in_two_)
-      caps.insert(std::max(kSmallestCap, size(abstraction)));
-    return caps;
   }
 
   // The strongest tier whose tables each cost at most `cap`. It has no plans if there is none.
@@ -129,7 +118,7 @@ std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory) {
   // On one column there is nothing to choose, so nothing to prune.
   if (puzzle.grid.cols() == 1) return tiers;
   MirrorPlanner planner(puzzle);
-  for (const double cap : planner.caps()) {
+  for (double cap = kSmallestCap; cap < kLargestCap; cap *= kCapGrowth) {
     Tier tier = planner.within(cap);
     const bool stronger = !tier.plans.empty() && tier.strength != tiers.back().strength;
     if (stronger && tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
