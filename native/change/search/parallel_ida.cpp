@@ -1,9 +1,12 @@
 #include "change/search/parallel_ida.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
+#include <optional>
 #include <utility>
 
+#include "support/deadline.hpp"
 #include "support/workers.hpp"
 
 namespace coinsolve::change {
@@ -17,12 +20,6 @@ constexpr uint64_t kNoSubtree = UINT64_MAX;
 constexpr double kDoubt = 2;
 // Iterations that are small grow erratically.
 constexpr double kNodesToJudgeGrowth = 32, kSteepestGrowth = 8;
-
-constexpr double kNever = std::numeric_limits<double>::infinity();
-
-double clock_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 // The depth at which there are enough subtrees to keep every thread busy to the end.
 int split_depth(const Grid& grid, int threads) {
@@ -39,11 +36,12 @@ int split_depth(const Grid& grid, int threads) {
 
 // The work on one board, which several threads may share.
 struct ParallelIda::Attempt {
-  explicit Attempt(double seconds)
-      : allowed(seconds), deadline(seconds < kNever ? clock_seconds() + seconds : kNever) {}
+  explicit Attempt(double seconds) : allowed(seconds) {
+    if (std::isfinite(seconds)) deadline.emplace(seconds);
+  }
 
   // Reads no clock unless there is a limit.
-  double seconds_left() const { return deadline < kNever ? deadline - clock_seconds() : kNever; }
+  double seconds_left() const { return deadline ? deadline->seconds_left() : allowed; }
 
   // Each iteration is larger than the last by about as much as that was than the one before.
   void end_iteration() {
@@ -54,7 +52,8 @@ struct ParallelIda::Attempt {
     before_iteration = nodes;
   }
 
-  const double allowed, deadline;
+  const double allowed;
+  std::optional<Deadline> deadline;
   std::atomic<uint64_t> nodes{0};
   uint64_t before_iteration = 0;
   double last_size = 0, next_size = 0;
