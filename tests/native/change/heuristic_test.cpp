@@ -102,6 +102,18 @@ TEST_CASE("every heuristic keeps its promises on every board of small puzzles") 
   CHECK(checker.seen.size() == std::variant_size_v<AnyHeuristic>);
 }
 
+TEST_CASE("groups that lie alike share no table if only one shuts in the target's gap") {
+  const Puzzle puzzle = puzzle_of(2, "_abcdefg", true);
+  Partitioner partitioner(puzzle);
+  Tier tier{};
+  const Partition corners{0b0001001, 0b0100100, 0b1010010};  // a and d, c and f, the rest
+  const auto planned = AdditivePlanner(puzzle, partitioner).plan({corners}, tier);
+  Budget budget(test_limits());
+  const Tables tables = fetch(tier.plans, false, budget);
+  check_promises(AdditivePdb<1>(puzzle.grid, {planned[0].with(tables)}), false, puzzle,
+                 TrueDistances(puzzle));
+}
+
 TEST_CASE("the 24-puzzle gets Korf and Felner's partition, in two tables") {
   const Budget budget([] {
     Limits limits;

@@ -18,19 +18,27 @@ inline Puzzle puzzle_of(int rows, const std::string& goal, bool is_target) {
   return make_puzzle(grid, cells.data(), is_target ? cells.data() : nullptr).first;
 }
 
+inline std::vector<Board> every_board(const Puzzle& puzzle) {
+  Board board{};
+  auto end = board.kinds.begin();
+  for (size_t kind = 0; kind < puzzle.counts.size(); ++kind) {
+    end = std::fill_n(end, puzzle.counts[kind], Kind(kind));
+  }
+  *end++ = kNoCoin;
+  std::vector<Board> boards;
+  do {
+    board.gap = uint8_t(std::find(board.kinds.begin(), end, kNoCoin) - board.kinds.begin());
+    boards.push_back(board);
+  } while (std::next_permutation(board.kinds.begin(), end));
+  return boards;
+}
+
 class TrueDistances {
  public:
   explicit TrueDistances(const Puzzle& puzzle) : grid_(puzzle.grid) {
-    Board board{};
-    auto end = board.kinds.begin();
-    for (size_t kind = 0; kind < puzzle.counts.size(); ++kind) {
-      end = std::fill_n(end, puzzle.counts[kind], Kind(kind));
-    }
-    *end++ = kNoCoin;
-    do {
-      board.gap = uint8_t(std::find(board.kinds.begin(), end, kNoCoin) - board.kinds.begin());
+    for (const Board& board : every_board(puzzle)) {
       if (puzzle.is_goal(board)) add(board, 0);
-    } while (std::next_permutation(board.kinds.begin(), end));
+    }
     for (size_t i = 0; i < boards.size(); ++i) {
       for (const int cell : grid_.neighbours(boards[i].gap)) {
         add(after(boards[i], cell), of(boards[i]) + 1);
@@ -43,6 +51,7 @@ class TrueDistances {
     return board;
   }
 
+  bool can_solve(const Board& board) const { return distances_.contains(board.kinds); }
   int of(const Board& board) const { return distances_.at(board.kinds); }
 
   std::string first_solution(Board board) const {
