@@ -33,12 +33,17 @@ def test_python_examples(page):
 
 
 @pages_with("console")
-def test_command_line_examples(page, cli):
+def test_command_line_examples(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for example in "".join(blocks(page, "console")).split("$ ")[1:]:
         line, expected = example.split("\n", 1)
+        line, _, output = line.partition(" > ")
         *feed, command = map(shlex.split, line.split(" | "))
         ran = cli(*command[1:], stdin=feed[0][1] if feed else "")
         assert ran.status == 0
+        if output:
+            (tmp_path / output).write_text(ran.out)
+            continue
         assert doctest.OutputChecker().check_output(expected, ran.out, FLAGS), ran.out
 
 
