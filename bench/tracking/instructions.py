@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import traceback
 from pathlib import Path
 
@@ -49,6 +50,9 @@ def _run_case(name: str, cache: str) -> None:
 
 
 def main() -> None:
+    # Some work is paced by the clock, such as asking the system for its limits. Under cachegrind
+    # it would be counted far too often, and more often on a busy machine. So the clock stands at 0.
+    time.perf_counter = float
     change.solve_many(["X"])  # loads the modules that wait for a first call
     for name, cache in json.loads(sys.argv[1]).items():
         print(f"counting the instructions of {name}", file=sys.stderr, flush=True)
