@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "fight/model/position.hpp"
+#include "support/cpu.hpp"
 
 namespace coinsolve::fight {
 
@@ -39,7 +40,7 @@ class Ordering {
            const Style& root_attack);
   static Ordering for_duel(const Game& game);
 
-  const Weights& for_turn(const Position& position, int mover, bool is_root) const {
+  COINSOLVE_HOT const Weights& for_turn(const Position& position, int mover, bool is_root) const {
     const Role role = !has(attackers_, mover) ? kDefender : is_root ? kRootAttacker : kAttacker;
     return weights_[role][game_has_teams_ && is_exposed(position, mover)];
   }
@@ -52,7 +53,7 @@ class Ordering {
  private:
   enum Role { kDefender, kAttacker, kRootAttacker };
 
-  bool is_exposed(const Position& position, int mover) const {
+  COINSOLVE_HOT bool is_exposed(const Position& position, int mover) const {
     const Game& game = position.game;
     for (int place = 1; place < game.seats; ++place) {
       const int seat = mover + place - (mover + place < game.seats ? 0 : game.seats);

@@ -19,8 +19,8 @@ struct Turns {
 // Judges the hands that the mover could have after his move.
 class StaticCutoff {
  public:
-  StaticCutoff(const std::array<Turns, kMaxSeats>& turns, int seats, int mover,
-               const Question& question, int threshold) {
+  COINSOLVE_HOT StaticCutoff(const std::array<Turns, kMaxSeats>& turns, int seats, int mover,
+                             const Question& question, int threshold) {
     const bool in_team = has(question.team, mover);
     for (int place = seats - 1, seat = mover; place > 0; --place) {
       seat = (seat == 0 ? seats : seat) - 1;

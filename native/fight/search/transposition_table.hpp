@@ -115,7 +115,7 @@ class TranspositionTable {
   uint64_t failures(uint64_t first) const { return (first & ~key_mask_) >> (work_bits_ + bits_); }
 
   // Buckets rise with the hash, so that `absorb` writes in order.
-  Word* bucket(const Key<kWords>& key) const {
+  COINSOLVE_HOT Word* bucket(const Key<kWords>& key) const {
     return pages_.template as<Word>() + ((hash_of(key) >> 32) * buckets_ >> 32) * kBucketWords;
   }
 
