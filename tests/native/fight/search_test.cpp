@@ -80,7 +80,8 @@ TEST_CASE("deadlines and the tablebase give the value of every position") {
     const Tablebase tablebase(index, budget);
     const auto prover = Prover::make(root, {only(0), Scale::kDeadline, kRange, {}}, budget);
     const Ordering ordering = Ordering::for_duel(root.game);
-    for (const auto& [state, solved] : plain.all()) {
+    for (const auto& entry : plain.all()) {
+      const PlainSolver::Solved& solved = entry.second;
       const Position& position = solved.position;
       if (position.is_over()) continue;
       const auto value = tablebase.value(
