@@ -72,7 +72,7 @@ def test_the_default_memory_respects_the_limit_on_data():
     code = """
         import resource
         from coinsolve import _machine
-        resource.setrlimit(resource.RLIMIT_DATA, (100 << 20, -1))
+        resource.setrlimit(resource.RLIMIT_DATA, (100 << 20, resource.RLIM_INFINITY))
         print(_machine.default_memory() >> 20)
     """
     assert run_python(code) == "50"
