@@ -13,10 +13,10 @@ constexpr int kLongestDescent = 10'000;
 
 std::string key_for(const Puzzle& group) { return group.name() + " additive"; }
 
-// Tables that outgrow the processor's caches take longer for each state.
-double build_cost(const GroupIndex::Totals& totals) {
-  const double each = totals.regions * totals.orders > 1e8 ? 5 : 3;
-  return 3e4 + totals.regions * (500 + each * totals.orders) + totals.orders * 300;
+// For the mirror goal a region grows at every distance, not at every other.
+double build_cost(const Puzzle& group, const GroupIndex::Totals& totals) {
+  const double each_region = (1000 + 4.5 * totals.orders) * (group.target ? 1 : 1.6);
+  return 3e4 + totals.regions * each_region + totals.orders * 300;
 }
 
 }  // namespace
@@ -27,7 +27,7 @@ TablePlan GroupTable::plan(const Puzzle& group, double regions_per_combination) 
   const bool indexable = totals.orders < UINT32_MAX && totals.regions < UINT32_MAX;
   return {key_for(group),
           indexable ? totals.bytes + Pages::footprint(plane * (group.target ? 1 : 2)) : 1e19,
-          3 * Pages::footprint(plane) + 13 * totals.regions, build_cost(totals),
+          3 * Pages::footprint(plane) + 13 * totals.regions, build_cost(group, totals),
           [=](Budget& budget) { return std::make_shared<GroupTable>(group, budget); }};
 }
 
