@@ -59,7 +59,9 @@ def seconds_from_cold(questions, tier, timeout=None):
 @pytest.mark.parametrize(
     ("puzzle", "count"), [(name, n) for name, (_, counts) in PUZZLES.items() for n in counts]
 )
-def test_regret(puzzle, count, monkeypatch, capsys):
+def test_regret(puzzle, count, monkeypatch, capsys, pytestconfig):
+    if not pytestconfig.getoption("all"):
+        pytest.skip("slow; pass --all")
     monkeypatch.setenv("COINSOLVE_CACHE", "off")
     boards, target = PUZZLES[puzzle][0](max(count, FEWEST_BOARDS))
     parts = np.split(boards, len(boards) // count)
