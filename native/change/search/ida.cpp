@@ -102,13 +102,16 @@ class Ida final : public Searcher {
     uint64_t path = kNoMoves;
   };
 
-  // Plays the moves that the last search remembered. False if they are the whole solution.
+  // Adds the moves that the last search remembered. False if they are the whole solution, and
+  // otherwise `node` is the one that they lead to.
   bool follow_solution(Node& node, std::string& moves) const {
-    for (int i = std::min<int>(node.moves_left, kMovesRemembered); i-- > 0;) {
+    const bool whole = node.moves_left <= kMovesRemembered;
+    for (int i = std::min<int>(node.moves_left, kMovesRemembered), from = node.board.gap;
+         i-- > 0;) {
       const int direction = int(solution_ >> 2 * i & 3);
-      const int from = node.board.gap + puzzle_.grid.offset(direction);
+      from += puzzle_.grid.offset(direction);
       moves += letter(from);
-      if (i == 0 && node.moves_left == 1) return false;
+      if (whole) continue;
       const Node parent = node;
       if (direction == kUp || direction == kDown) {
         start<true>(parent, node, direction, uint8_t(from));
@@ -118,7 +121,7 @@ class Ida final : public Searcher {
       finish(node);
     }
     node.path = kNoMoves;
-    return true;
+    return !whole;
   }
 
   Result search_below(const Node& start, int split_depth, SearchControl& control) {
