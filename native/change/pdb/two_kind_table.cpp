@@ -15,7 +15,9 @@ namespace {
 
 // Below this, starting threads for each distance costs more than they save.
 constexpr size_t kWordsWorthThreads = 100'000;
-constexpr size_t kWordsAtOnce = 64;
+constexpr size_t kWordsAtOnce = 16, kPartBits = 64 * kWordsAtOnce;
+static_assert(kMaxCells <= 26 && kPartBits >= 924,
+              "a run, of up to 12 choose 6 boards, lies in two parts at most");
 
 // So many bits fit one word from any byte on. Both functions may touch a word past the last bit.
 constexpr size_t kBitsAtOnce = 56;
@@ -42,7 +44,9 @@ class TwoKindTable::Bfs {
       : table_(table),
         grid_(table.grid_),
         budget_(budget),
-        low_bits_((grid_.size() - 1) * 2 / 5),
+        low_bits_((grid_.size() - 1) / 2),
+        parts_(table.gap_words_ / kWordsAtOnce + 1),
+        busy_(grid_.size() * parts_),
         seen_(table.payload_bytes()),
         frontier_(seen_.size() + grid_.size() * sizeof(uint64_t)) {
     for (Coins low = 0; low < 1u << low_bits_; ++low) lows_[std::popcount(low)].push_back(low);
@@ -58,6 +62,7 @@ class TwoKindTable::Bfs {
     const Board& target = table_.target_;
     const size_t goal = table_.ranks_.rank(table_.coins_of(target));
     frontier(target.gap)[goal / 64] = uint64_t{1} << goal % 64;
+    busy_[target.gap * parts_ + goal / 64 / kWordsAtOnce] = true;
     seen_.as<uint64_t>()[table_.first_word(target.gap) + goal / 64] = uint64_t{1} << goal % 64;
 
     const int threads = seen_.size() / 8 < kWordsWorthThreads ? 1 : budget_.threads();
@@ -80,7 +85,7 @@ class TwoKindTable::Bfs {
   }
 
   // The frontier that this gap had two moves ago is all seen, so it needs no clearing.
-  COINSOLVE_HOT uint64_t advance(int gap, uint64_t* twos) const {
+  COINSOLVE_HOT uint64_t advance(int gap, uint64_t* twos) {
     uint64_t* __restrict next = frontier(gap),
                          *seen = seen_.as<uint64_t>() + table_.first_word(gap);
     std::array<const uint64_t*, 2> beside{};
@@ -100,6 +105,7 @@ class TwoKindTable::Bfs {
       uint64_t any = 0;
       for (size_t w = first; w < end; ++w)
         any |= next[w] = (next[w] | beside[0][w] | beside[1][w]) & ~seen[w];
+      busy_[gap * parts_ + first / kWordsAtOnce] = any != 0;
       if (!any) continue;
       for (size_t w = first; w < end; ++w) seen[w] |= next[w];
       for (size_t w = first; w < end; ++w) count += std::popcount(next[w]);
@@ -116,8 +122,11 @@ class TwoKindTable::Bfs {
     const auto moved = [&](Coins coins) {
       return table_.ranks_.rank(table_.after(coins, from, gap));
     };
+    const uint8_t* busy = &busy_[gap * parts_];
     for (const Run& run : runs_) {
-      const size_t size = run.lows.size(), there = whole ? moved(run.high | run.lows[0]) : 0;
+      const size_t size = run.lows.size();
+      if (!busy[run.first / kPartBits] && !busy[(run.first + size - 1) / kPartBits]) continue;
+      const size_t there = whole ? moved(run.high | run.lows[0]) : 0;
       for (size_t at = 0; at < size; at += kBitsAtOnce) {
         uint64_t boards = read_bits(layer, run.first + at) &
                           ((uint64_t{1} << std::min(kBitsAtOnce, size - at)) - 1);
@@ -144,6 +153,8 @@ class TwoKindTable::Bfs {
   const Grid& grid_;
   Budget& budget_;
   const int low_bits_;
+  const size_t parts_;
+  std::vector<uint8_t> busy_;  // [gap][part]: whether any of the frontier lies there
   std::array<std::vector<Coins>, kMaxCells> lows_;  // by how many bits are set
   std::vector<Run> runs_;
   Pages seen_, frontier_;
@@ -154,7 +165,8 @@ TablePlan TwoKindTable::plan(const Puzzle& puzzle) {
   const double bytes = Pages::footprint(states / 8 + 8 * kMaxCells);
   return {.key = puzzle.name() + " additive",
           .bytes = bytes + (16 << puzzle.grid.size() / 2),
-          .scratch_bytes = 2 * bytes + 64 + std::ldexp(48, puzzle.grid.size() * 3 / 5 + 1),
+          .scratch_bytes =
+              2 * bytes + 64 + states / kPartBits + std::ldexp(48, puzzle.grid.size() / 2 + 1),
           .build_cost = 3e4 + 8 * states,
           .make_index = [=](Budget&) { return std::make_shared<TwoKindTable>(puzzle); }};
 }
