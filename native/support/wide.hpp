@@ -11,7 +11,8 @@
 namespace coinsolve {
 
 #if defined(__GNUC__)
-using Wide = uint64_t __attribute__((vector_size(32), aligned(8), may_alias));
+// Clang honours the lower alignment only in a typedef.
+typedef uint64_t Wide __attribute__((vector_size(32), aligned(8), may_alias));
 #else
 using Wide = std::array<uint64_t, 4>;
 #endif
