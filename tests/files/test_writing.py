@@ -67,7 +67,7 @@ def test_a_full_disk_harms_no_older_file(tmp_path, command):
         os.chdir(sys.argv[1])
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
         with contextlib.redirect_stderr(sys.stdout):
-            print(main(["change", *sys.argv[2:]]))
+            print(int(main(["change", *sys.argv[2:]])))
     """
     (tmp_path / "in.csv").write_text("board,note\n" + f'{SAMPLE},"a\n{"b" * 400}"\n' * 9)
     (tmp_path / "out.csv").write_text("older")
