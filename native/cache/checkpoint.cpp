@@ -127,6 +127,7 @@ void Checkpoint::append(Record record) {
   writing([&] {
     if (unsaved_bytes() == 0) write(*file_, saved_.header(true));
     write(*file_, end_, record);
+    file_->start_sync();
   });
 }
 

@@ -77,4 +77,10 @@ void LockedFile::sync() { require(fsync(file_) == 0); }
 
 #endif
 
+void LockedFile::start_sync() {
+#ifdef POSIX_FADV_DONTNEED
+  posix_fadvise(file_, 0, 0, POSIX_FADV_DONTNEED);
+#endif
+}
+
 }  // namespace coinsolve

@@ -17,6 +17,8 @@ class LockedFile {
 
   void write_at(uint64_t offset, const void* data, size_t bytes);
   void resize(uint64_t bytes);
+  // Asks the system to write in the background, and to keep no copy in memory. It only saves time.
+  void start_sync();
   // Returns once all that was written would outlast a power cut.
   void sync();
 

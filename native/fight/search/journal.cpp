@@ -9,9 +9,9 @@ namespace {
 // Cheaper answers are a third of all, and cost a resumed search few nodes to prove again.
 constexpr uint64_t kLeastNodes = 3;
 constexpr uint64_t kMostDoublings = 12;
-constexpr size_t kWordsARecord = 1 << 14;
+constexpr size_t kWordsARecord = 1 << 17;  // Small writes cost more for each word.
 // Little enough for the disk to take in a moment, so that a search still stops promptly.
-constexpr uint64_t kMostUnsavedBytes = 32 << 20;
+constexpr uint64_t kMostUnsavedBytes = 64 << 20;
 
 std::string describe(const std::string& task, const Position& position) {
   const Game& game = position.game;
