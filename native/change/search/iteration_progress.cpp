@@ -10,17 +10,22 @@ constexpr uint64_t kReportsPerForecast = 32;
 
 }  // namespace
 
+// A search pauses whenever stronger tables may pay, which can be in every iteration. So its samples
+// must outlast a pause.
 void IterationProgress::begin(int threshold, Prefix open) {
+  if (open == 0 || threshold != point_.threshold) {
+    is_sampled_from_start_ = open == 0;
+    samples_.clear();
+    reports_per_sample_ = 1;
+  }
   point_.threshold = threshold;
   point_.open = begun_at_ = open;
   by_worker_.clear();
-  samples_.clear();
   reports_ = 0;
-  reports_per_sample_ = 1;
 }
 
 void IterationProgress::end() {
-  if (begun_at_ > 0 || samples_.size() < kFewestSamples) return;
+  if (!is_sampled_from_start_ || samples_.size() < kFewestSamples) return;
   std::sort(samples_.begin(), samples_.end());
   point_.quantiles = samples_;
 }

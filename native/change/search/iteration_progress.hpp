@@ -47,6 +47,7 @@ class IterationProgress {
   std::mutex mutex_;
   Point point_;
   Prefix begun_at_ = 0;
+  bool is_sampled_from_start_ = false;
   double seconds_before_ = 0;
   std::vector<Prefix> by_worker_, samples_;
   uint64_t reports_ = 0, reports_per_sample_ = 1;
