@@ -8,7 +8,7 @@
 namespace coinsolve::change {
 namespace {
 
-void search(IterationProgress& progress, int threshold, Prefix from, Prefix until) {
+void report_prefixes(IterationProgress& progress, int threshold, Prefix from, Prefix until) {
   progress.begin(threshold, from);
   for (Prefix open = from; open < until; ++open) progress.report(0, open);
 }
@@ -18,10 +18,10 @@ void search(IterationProgress& progress, int threshold, Prefix from, Prefix unti
 TEST_CASE("an iteration that paused gives the quantiles of all its nodes") {
   Budget budget{Limits{}};
   IterationProgress progress(budget);
-  search(progress, 40, 0, 7);
+  report_prefixes(progress, 40, 0, 7);
   progress.end();
-  search(progress, 42, 0, 10);
-  search(progress, 42, 10, 30);
+  report_prefixes(progress, 42, 0, 10);
+  report_prefixes(progress, 42, 10, 30);
   progress.end();
   std::vector<Prefix> all(30);
   std::iota(all.begin(), all.end(), 0);
@@ -33,8 +33,8 @@ TEST_CASE("the rest of an iteration from a checkpoint keeps the stored quantiles
   IterationProgress progress(budget);
   const std::vector<Prefix> stored{5, 15, 25};
   progress.restore({42, 10, stored});
-  search(progress, 42, 10, 20);
-  search(progress, 42, 20, 30);
+  report_prefixes(progress, 42, 10, 20);
+  report_prefixes(progress, 42, 20, 30);
   progress.end();
   CHECK(progress.point().quantiles == stored);
 }
