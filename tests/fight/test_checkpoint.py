@@ -11,7 +11,7 @@ import pytest
 from bench import team_games
 from coinsolve import InputError, fight
 from coinsolve.fight import Position
-from tests.cases import DATA
+from tests.cases import DATA, run_python
 
 SMALL = Position.start(4, "1,5,10")
 ENDLESS = ["--players", "6", "--team", "0,1,2"]
@@ -148,6 +148,23 @@ def test_a_killed_command_leaves_a_sound_file(cli, path, name, status):
     if name == "SIGTERM":
         saved_bytes = int.from_bytes(path.read_bytes()[16:24], sys.byteorder)
         assert saved_bytes == path.stat().st_size
+    assert cli(*command, "--timeout", 0.1).status == 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on file size to set")
+@pytest.mark.unsanitized
+def test_a_full_disk_stops_the_search_and_leaves_a_sound_file(cli, path):
+    code = """
+        import contextlib, resource, sys
+        from coinsolve.cli import main
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+        with contextlib.redirect_stderr(sys.stdout):
+            print(int(main(sys.argv[1:])))
+    """
+    command = ["fight", "solve", *ENDLESS, "--checkpoint", path]
+    message, status = run_python(code, *command, "--timeout", "60").splitlines()
+    assert "cannot be written" in message
+    assert status == "2"
     assert cli(*command, "--timeout", 0.1).status == 3
 
 
