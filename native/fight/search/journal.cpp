@@ -10,6 +10,7 @@ namespace {
 constexpr uint64_t kLeastNodes = 3;
 constexpr uint64_t kMostDoublings = 12;
 constexpr size_t kWordsARecord = 1 << 17;  // Small writes cost more for each word.
+constexpr std::chrono::seconds kBetweenWrites{1};
 // Little enough for the disk to take in a moment, so that a search still stops promptly.
 constexpr uint64_t kMostUnsavedBytes = 64 << 20;
 
@@ -55,6 +56,7 @@ void Journal::record_verdict(Seats team, bool wins) {
 }
 
 void Journal::begin(const Question& question, size_t key_words) {
+  finish_writing();
   const Subject subject{question.team, uint64_t(question.range), key_words};
   if (std::exchange(subject_, subject) != subject) start_afresh();
   set_least_nodes();
@@ -77,14 +79,20 @@ void Journal::read(const std::function<void(Checkpoint::Record)>& use) const {
 void Journal::add(Checkpoint::Record entries) {
   const std::lock_guard lock(mutex_);
   pending_.insert(pending_.end(), entries.begin(), entries.end());
-  if (pending_.size() >= kWordsARecord) append_pending();
-  if (checkpoint_.is_due() || checkpoint_.unsaved_bytes() >= kMostUnsavedBytes) save();
+  if (pending_.size() >= kWordsARecord || Clock::now() - last_write_ >= kBetweenWrites) {
+    start_writing();
+  }
 }
 
 void Journal::close(bool is_answered) {
-  if (is_answered) return checkpoint_.remove();
+  if (is_answered) {
+    writing_ = {};  // This waits. A write that failed is no reason to lose the answer.
+    return checkpoint_.remove();
+  }
   try {
-    save();
+    start_writing();
+    finish_writing();
+    checkpoint_.commit();
   } catch (...) {
     checkpoint_.unlock();
     throw;
@@ -92,22 +100,29 @@ void Journal::close(bool is_answered) {
   checkpoint_.unlock();
 }
 
-void Journal::save() {
-  if (!pending_.empty()) append_pending();
-  checkpoint_.commit();
-}
-
 void Journal::start_afresh() {
+  finish_writing();
   std::vector<uint64_t> first(subject_.begin(), subject_.end());
   first.insert(first.end(), verdicts_.begin(), verdicts_.end());
   pending_.clear();
   checkpoint_.save({first});
 }
 
-void Journal::append_pending() {
-  checkpoint_.append(pending_);
-  pending_.clear();
+// On a thread of its own, so that the search does not wait for the disk.
+void Journal::start_writing() {
+  finish_writing();
   set_least_nodes();
+  last_write_ = Clock::now();
+  writing_ = std::async([this, record = std::exchange(pending_, {})] {
+    if (!record.empty()) checkpoint_.append(record);
+    if (checkpoint_.is_due() || checkpoint_.unsaved_bytes() >= kMostUnsavedBytes) {
+      checkpoint_.commit();
+    }
+  });
+}
+
+void Journal::finish_writing() {
+  if (writing_.valid()) writing_.get();
 }
 
 // A table can take back only so many entries. So each time the file has grown by a quarter of the

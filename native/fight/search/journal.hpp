@@ -8,6 +8,8 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
+#include <future>
 #include <mutex>
 #include <optional>
 
@@ -35,18 +37,19 @@ class Journal {
 
   // For any thread: an answer that took fewer nodes is not worth adding.
   uint64_t least_nodes() const { return least_nodes_.load(std::memory_order_relaxed); }
-  // For any thread. It also saves, when that is due.
+  // For any thread. It also saves, when that is due. A write that fails makes a later call throw.
   void add(Checkpoint::Record entries);
 
   // Deletes the file or else saves it, and leaves it free for another search.
   void close(bool is_answered);
 
  private:
+  using Clock = std::chrono::steady_clock;
   using Subject = std::array<uint64_t, 3>;
 
-  void save();
   void start_afresh();
-  void append_pending();
+  void start_writing();
+  void finish_writing();
   void set_least_nodes();
 
   Checkpoint checkpoint_;
@@ -55,6 +58,9 @@ class Journal {
   std::vector<uint64_t> verdicts_, pending_;
   std::atomic<uint64_t> least_nodes_{0};
   std::mutex mutex_;
+  Clock::time_point last_write_ = Clock::now();
+  // While it runs, it alone uses the checkpoint. It is the last member, as its destructor waits.
+  std::future<void> writing_;
 };
 
 }  // namespace coinsolve::fight
