@@ -13,6 +13,8 @@
 namespace coinsolve::change {
 namespace {
 
+constexpr double kCostWorthAStage = 1e8;
+
 // A 1 bit, then two bits a move, the first move highest.
 using Sequence = uint32_t;
 constexpr Sequence kNoMoves = 1;
@@ -175,7 +177,10 @@ std::shared_ptr<const MoveAutomaton> MoveAutomaton::of(const Grid& grid, int dep
   const std::string key = "automaton " + grid.name();
   auto kept = memory_cache::find<MoveAutomaton>(key);
   if (kept && kept->depth_ >= depth) return kept;
-  kept = std::make_shared<MoveAutomaton>(grid, depth, budget);
+  // Or the search's forecast would run down while the search stands still.
+  Budget step(budget, HUGE_VAL);
+  if (build_cost(grid, depth) > kCostWorthAStage) step.begin_stage("finding moves to prune", 0);
+  kept = std::make_shared<MoveAutomaton>(grid, depth, step);
   memory_cache::put(key, kept,
                     depth == kShallowest ? 0 : kept->next_.size() * (sizeof(next_[0]) + 1));
   return kept;

@@ -80,6 +80,20 @@ TEST_CASE("the automaton allows the first shortest way from every board") {
   }
 }
 
+TEST_CASE("a long build of the automaton does not show the search's forecast") {
+  Progress shown;
+  const auto stop = [&](const Progress& progress) {
+    shown = progress;
+    if (progress.stage != "bound") throw Cancelled{};
+  };
+  Budget budget(test_limits(), stop, true);
+  budget.begin_stage("bound", 0);
+  budget.forecast(10);
+  CHECK_THROWS_AS(MoveAutomaton::of(Grid(7, 7), MoveAutomaton::kDeepest, budget), Cancelled);
+  CHECK(shown.stage == "finding moves to prune");
+  CHECK(!shown.seconds_left);
+}
+
 TEST_CASE("threads that share one board find the same solution, however long") {
   const Puzzle puzzle = puzzle_of(2, "abcd_abcda", true);
   const TrueDistances truth(puzzle);
