@@ -1,0 +1,1 @@
+"""How promptly a job stops, and what it costs to go on."""
