@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <string_view>
 #include <vector>
 
 #include "cache/checksum.hpp"
@@ -50,6 +51,10 @@ std::optional<Pages> read(const std::filesystem::path& path, const std::string& 
   const Header found = *file->as<Header>();
   if (found != header_for(key, bytes, found.checksum)) return std::nullopt;
   file->drop_front(kHeaderBytes);
+  // Release 1.0 could store a table in which no state was ever reached. A true table of zeros is
+  // tiny, and costs nothing to build again.
+  const std::string_view payload(file->as<char>(), bytes);
+  if (payload.find_first_not_of('\0') == payload.npos) return std::nullopt;
   if (checksum(*file, budget) != found.checksum) return std::nullopt;
   return file;
 }

@@ -28,7 +28,7 @@ from coinsolve._errors import (
 )
 from coinsolve._progress import Progress
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "CoinsolveError",

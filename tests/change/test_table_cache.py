@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 
 import coinsolve
 from coinsolve import change, reference
-from tests.cases import DATA, SAMPLE, run_python
+from tests.cases import DATA, SAMPLE, board_of, run_python
 
 MIRROR = {"board": "1 1 5 / 10 1 5 / 10 1 X"}
 TARGET = {"board": "1 2 3 / 4 5 X", "target": "X 1 2 / 4 5 3"}
@@ -62,6 +63,37 @@ def test_a_damaged_file_is_rebuilt(damage, cache):
     assert solve_afresh(**MIRROR) == (expected, True)
     change.prepare(**MIRROR)
     assert path.read_bytes() == sound
+
+
+def test_a_table_serves_no_group_with_a_coin_on_its_gap():
+    board, target = "4 1 5 3 / 6 2 4 X", "1 5 6 4 / 3 4 2 X"
+    change.prepare(target, target=target, memory=300_000)
+    assert 0 < change.lower_bounds([board], target=target)[0] <= 22
+    assert change.solve(board, target=target) == reference.change.solve(board, target=target)
+
+
+def random_puzzle(rng):
+    """Some boards and their goal, with few or many like coins."""
+    rows, cols = rng.choice([(2, 4), (2, 4), (3, 3), (3, 3), (4, 2)])
+    values = rng.randint(3, 9)
+    cells = [0, *(rng.randint(1, values) for _ in range(rows * cols - 1))]
+    target, *boards = (board_of(rng.sample(cells, len(cells)), cols) for _ in range(20))
+    return boards, None if rows % 2 and rng.random() < 0.2 else target
+
+
+def test_many_puzzles_share_one_cache(monkeypatch):
+    rng = random.Random(1)
+    puzzles = [random_puzzle(rng) for _ in range(120)]
+    with monkeypatch.context() as alone:
+        alone.setenv("COINSOLVE_CACHE", "off")
+        exact = [change.solve_many(b, target=t, method="table", moves=True) for b, t in puzzles]
+    cases = [*zip(puzzles, exact, strict=True)] * 3
+    for (boards, target), expected in rng.sample(cases, len(cases)):
+        coinsolve.release()
+        limits = {"target": target, "memory": rng.choice([100_000, 200_000, 300_000])}
+        assert (change.lower_bounds(boards, **limits) <= expected.lengths).all()
+        assert change.solve_many(boards, moves=True, **limits) == expected
+        change.prepare(boards[0], **limits)
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(cache, cli):

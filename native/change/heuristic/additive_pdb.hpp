@@ -22,6 +22,17 @@ struct Group {
   CellMap cells;
   const GroupTable* table;
   unsigned partitions = 0;  // a bit for each that it is in
+
+  // The board as the table knows it, with kNoCoin for all other coins.
+  Board seen_in(const Board& board, const Grid& grid) const {
+    Kinds renamed;
+    renamed.fill(kNoCoin);
+    for (size_t i = 0; i < kinds.size(); ++i) renamed[kinds[i]] = Kind(i);
+    Board own{{}, cells[board.gap]};
+    for (int cell = 0; cell < grid.size(); ++cell)
+      own.kinds[cells[cell]] = renamed[board.kinds[cell]];
+    return own;
+  }
 };
 
 constexpr size_t kMostGroups = 16, kMostPairedGroups = 8;
@@ -56,7 +67,7 @@ class BasicAdditivePdb {
   };
 
   BasicAdditivePdb(const Grid& grid, const std::vector<Group>& groups)
-      : size_(grid.size()), groups_(groups) {
+      : grid_(grid), groups_(groups) {
     COINSOLVE_ASSERT(groups.size() <= State().places.size());
     unsigned partitions = 1;
     for (size_t g = 0; g < groups.size(); ++g) {
@@ -82,12 +93,7 @@ class BasicAdditivePdb {
     for (size_t p = 0; p < kMostPartitions; ++p) state.sums[p] = int16_t(p < partitions_ ? p : 0);
     for (size_t g = 0; g < groups_.size(); ++g) {
       const Group& group = groups_[g];
-      std::array<Kind, kKindSlots> renamed;
-      renamed.fill(kNoCoin);
-      for (size_t i = 0; i < group.kinds.size(); ++i) renamed[group.kinds[i]] = Kind(i);
-      Board own{{}, group.cells[board.gap]};
-      for (int cell = 0; cell < size_; ++cell)
-        own.kinds[group.cells[cell]] = renamed[board.kinds[cell]];
+      const Board own = group.seen_in(board, grid_);
       state.places[g] = group.table->locate(own);
       const int distance = group.table->distance(state.places[g], own.gap);
       state.residues[g] = uint8_t(distance);
@@ -208,7 +214,7 @@ class BasicAdditivePdb {
     return int(state.largest / kMostPartitions);
   }
 
-  int size_;
+  Grid grid_;
   unsigned partitions_;
   std::vector<Group> groups_;
   std::array<uint8_t, kMaxSmallCells> counts_{};  // of each kind's groups

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "cache/memory_cache.hpp"
+#include "change/model/cells_holding.hpp"
 #include "support/random.hpp"
 #include "support/workers.hpp"
 
@@ -38,6 +39,18 @@ double count_orders(const Counts& counts, bool kinds_alike) {
 }
 
 }  // namespace
+
+CellSet GroupGoal::gap_region() const {
+  const auto blanks = CellSet(cells_holding(target->kinds, kNoCoin));
+  return grid.region(CellSet{1} << target->gap & blanks, blanks);
+}
+
+bool GroupGoal::operator==(const GroupGoal& other) const {
+  if (grid.rows() != other.grid.rows() || grid.cols() != other.grid.cols()) return false;
+  if (counts != other.counts || middle_pairs != other.middle_pairs) return false;
+  if (!target || !other.target) return !target && !other.target;
+  return target->kinds == other.target->kinds && gap_region() == other.gap_region();
+}
 
 double GroupIndex::regions_per_combination(const Grid& grid, int coins) {
   constexpr int kSamples = 128;

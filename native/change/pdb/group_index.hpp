@@ -31,6 +31,11 @@ struct GroupGoal : Puzzle {
   // For the mirror goal: the pairs that fit the middle row, beside the gap and all odd coins. With
   // it, kinds of equal counts are also taken as alike. Tables of earlier releases have neither.
   std::optional<int> middle_pairs = std::nullopt;
+
+  // The blanks that the target's gap can reach. Empty if a coin lies on it.
+  CellSet gap_region() const;
+  // Whether the distances to both goals are the same, and so lie in the same table.
+  bool operator==(const GroupGoal& other) const;
 };
 
 class GroupIndex {

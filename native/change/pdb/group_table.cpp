@@ -38,6 +38,23 @@ PlanFor<GroupTable> GroupTable::plan(const GroupGoal& group, double regions_per_
           work(totals, group.target.has_value())};
 }
 
+std::optional<GroupGoal> GroupTable::target_of(const std::string& key, const Grid& grid) {
+  const size_t start = (grid.name() + " target ").size();
+  if (key.size() < start + grid.size()) return std::nullopt;
+  GroupGoal goal{{grid, {}, Board{}}};
+  for (int cell = 0; cell < grid.size(); ++cell) {
+    const char mark = key[start + cell];
+    const bool is_coin = mark >= 'a' && mark <= 'z';
+    const Kind kind = is_coin ? Kind(mark - 'a') : kNoCoin;
+    goal.target->kinds[cell] = kind;
+    if (mark == '_') goal.target->gap = uint8_t(cell);
+    if (!is_coin) continue;
+    goal.counts.resize(std::max<size_t>(goal.counts.size(), kind + 1));
+    ++goal.counts[kind];
+  }
+  return goal.name() + " additive" == key ? std::optional(goal) : std::nullopt;
+}
+
 GroupTable::GroupTable(const GroupGoal& group, Budget& budget)
     : group_(group),
       index_(GroupIndex::of(group, budget)),

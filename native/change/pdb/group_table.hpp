@@ -16,10 +16,13 @@ class GroupTable final : public Table {
   using Place = GroupIndex::Place;
 
   static PlanFor<GroupTable> plan(const GroupGoal& group, double regions_per_combination);
+  // The goal that a stored table's key draws, if it is a group's target on this grid.
+  static std::optional<GroupGoal> target_of(const std::string& key, const Grid& grid);
   static Work work(const GroupIndex::Totals& totals, bool to_target);
 
   GroupTable(const GroupGoal& group, Budget& budget);
 
+  const GroupGoal& goal() const { return group_; }
   size_t payload_bytes() const override { return plane_words_ * 8 * (group_.target ? 1 : 2); }
   uint64_t states() const override { return index_->regions() * index_->orders(); }
   Pages compute_payload(Budget& budget) const override;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <span>
+#include <stdexcept>
 #include <tuple>
 
 namespace coinsolve::change {
@@ -18,6 +19,7 @@ std::vector<Group> PlannedGroups::with(const Tables& tables) const {
   std::vector<Group> bound = groups;
   for (size_t g = 0; g < bound.size(); ++g) {
     bound[g].table = slots[g].in(tables);
+    if (bound[g].table->goal() != goals[g]) throw std::logic_error("a table is for another goal");
   }
   return bound;
 }
@@ -122,21 +124,20 @@ PlannedGroups AdditivePlanner::plan(const std::vector<Partition>& partitions, Ti
       tables;  // by number: the first's image
   const auto add = [&](KindSet kinds) {
     Group& group = planned.groups.emplace_back(as_it_lies(kinds));
-    if (!puzzle_.target) {
-      const auto is_alike = [&](auto& each) {
-        return partitioner_.counts_of(each.first) == partitioner_.counts_of(kinds);
-      };
-      const auto stored = std::find_if(stored_.begin(), stored_.end(), is_alike);
-      return tier.use(stored == stored_.end() ? plan_table(kinds, std::nullopt)
-                                              : stored->second.plan);
-    }
-    if (const auto stored = stored_.find(kinds); stored != stored_.end()) {
-      group = stored->second.group;
+    const auto stored = std::find_if(stored_.begin(), stored_.end(), [&](auto& each) {
+      if (puzzle_.target) return each.first == kinds;
+      return partitioner_.counts_of(each.first) == partitioner_.counts_of(kinds);
+    });
+    if (stored != stored_.end()) {
+      if (puzzle_.target) group = stored->second.group;
+      planned.goals.push_back(goal_of(group, stored->second.is_old));
       return tier.use(stored->second.plan);
     }
+    if (!puzzle_.target) return tier.use(plan_table(planned.goals.emplace_back(goal_of(group))));
     const Shape& shape = shape_of(kinds);
     if (!tables.contains(shape.number)) {
-      tables[shape.number] = {shape.image, tier.use(plan_table(kinds, own_target(kinds, group)))};
+      own_target(kinds, group);
+      tables[shape.number] = {shape.image, tier.use(plan_table(goal_of(group)))};
     }
     const auto [image, slot] = tables[shape.number];
     const CellMap& first = symmetries_[image];
@@ -145,6 +146,7 @@ PlannedGroups AdditivePlanner::plan(const std::vector<Partition>& partitions, Ti
       group.cells[cell] = uint8_t(back - first.begin());
     }
     own_target(kinds, group);
+    planned.goals.push_back(goal_of(group));
     return slot;
   };
   for (size_t p = 0; p < partitions.size(); ++p) {
@@ -160,31 +162,22 @@ PlannedGroups AdditivePlanner::plan(const std::vector<Partition>& partitions, Ti
   return planned;
 }
 
-// A key draws its table's target. Each turn of that drawing covers some kinds, and the table serves
-// them if planning it for them gives the same key. The gap may lie anywhere in its region.
+// A key draws its table's goal. Each turn of that drawing covers some kinds, and the table serves
+// them if that is just their own goal.
 void AdditivePlanner::find_target_groups(const std::string& key) {
-  const Grid& grid = puzzle_.grid;
-  const std::string start = grid.name() + " target ";
-  if (!key.starts_with(start) || key.size() < start.size() + grid.size()) return;
-  const std::string drawing = key.substr(start.size(), grid.size());
-  const size_t gap = drawing.find('_');
-  if (gap == std::string::npos) return;
+  const auto drawn = GroupTable::target_of(key, puzzle_.grid);
+  if (!drawn) return;
   for (const CellMap& cells : symmetries_) {
     KindSet kinds = 0;
-    CellSet blanks = 0;
-    for (int cell = 0; cell < grid.size(); ++cell) {
-      if (drawing[cells[cell]] == '.' || cells[cell] == gap) {
-        blanks |= CellSet{1} << cells[cell];
-      } else if (cell != puzzle_.target->gap) {
-        kinds |= KindSet{1} << puzzle_.target->kinds[cell];
-      }
+    for (int cell = 0; cell < puzzle_.grid.size(); ++cell) {
+      if (drawn->target->kinds[cells[cell]] == kNoCoin || cell == puzzle_.target->gap) continue;
+      kinds |= KindSet{1} << puzzle_.target->kinds[cell];
     }
     Group group{{}, cells, nullptr};
-    Board own = own_target(kinds, group);
-    if (!kinds || !(grid.region(CellSet{1} << gap, blanks) >> own.gap & 1)) continue;
-    own.gap = uint8_t(gap);
-    const auto plan = plan_table(kinds, own);
-    if (plan.key == key) stored_.try_emplace(kinds, Stored{group, plan});
+    own_target(kinds, group);
+    if (kinds && goal_of(group) == *drawn) {
+      stored_.try_emplace(kinds, Stored{group, false, plan_table(*drawn)});
+    }
   }
 }
 
@@ -194,8 +187,9 @@ void AdditivePlanner::find_mirror_groups(const std::string& key) {
   const int members = 1 + int(std::count(key.begin(), key.end(), '+'));
   for (int first = 0; first + members <= kinds && key.ends_with(" additive"); ++first) {
     const KindSet run = ((KindSet{1} << members) - 1) << first;
-    const auto plan = plan_table(run, std::nullopt, key.find(" middle ") == key.npos);
-    if (plan.key == key) stored_.insert_or_assign(run, Stored{as_it_lies(run), plan});
+    const bool is_old = key.find(" middle ") == key.npos;
+    const auto plan = plan_table(goal_of(as_it_lies(run), is_old));
+    if (plan.key == key) stored_.insert_or_assign(run, Stored{as_it_lies(run), is_old, plan});
   }
 }
 
@@ -236,16 +230,22 @@ std::vector<Partition> AdditivePlanner::stored_partitions(const Catalogue& catal
   return partitions;
 }
 
-PlanFor<GroupTable> AdditivePlanner::plan_table(KindSet kinds, const std::optional<Board>& target,
-                                                bool is_old) {
-  GroupGoal group{{puzzle_.grid, partitioner_.counts_of(kinds), target}};
-  if (!target && !is_old) {
+GroupGoal AdditivePlanner::goal_of(const Group& group, bool is_old) const {
+  GroupGoal goal{{puzzle_.grid, {}, std::nullopt}};
+  for (const Kind kind : group.kinds) goal.counts.push_back(puzzle_.counts[kind]);
+  if (puzzle_.target) {
+    goal.target = group.seen_in(*puzzle_.target, puzzle_.grid);
+  } else if (!is_old) {
     const auto odd = std::count_if(puzzle_.counts.begin(), puzzle_.counts.end(),
                                    [](int count) { return count % 2; });
-    group.middle_pairs = (puzzle_.grid.cols() - 1 - int(odd)) / 2;
+    goal.middle_pairs = (puzzle_.grid.cols() - 1 - int(odd)) / 2;
   }
-  const int coins = std::accumulate(group.counts.begin(), group.counts.end(), 0);
-  return GroupTable::plan(group, partitioner_.regions_per_combination(coins));
+  return goal;
+}
+
+PlanFor<GroupTable> AdditivePlanner::plan_table(const GroupGoal& goal) {
+  const int coins = std::accumulate(goal.counts.begin(), goal.counts.end(), 0);
+  return GroupTable::plan(goal, partitioner_.regions_per_combination(coins));
 }
 
 }  // namespace coinsolve::change

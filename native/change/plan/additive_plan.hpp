@@ -12,8 +12,10 @@ namespace coinsolve::change {
 // The groups of some partitions, each once, and each one's table.
 struct PlannedGroups {
   std::vector<Group> groups;
+  std::vector<GroupGoal> goals;  // as each group sees the puzzle's
   std::vector<TableSlot<GroupTable>> slots;
 
+  // Throws std::logic_error if a table was built for another goal.
   std::vector<Group> with(const Tables& tables) const;
 };
 
@@ -49,6 +51,7 @@ class AdditivePlanner {
 
   struct Stored {
     Group group;
+    bool is_old;  // see GroupGoal::middle_pairs
     PlanFor<GroupTable> plan;
   };
 
@@ -57,8 +60,8 @@ class AdditivePlanner {
   Group as_it_lies(KindSet kinds) const;
   Board own_target(KindSet kinds, Group& group) const;
   const Shape& shape_of(KindSet kinds);
-  PlanFor<GroupTable> plan_table(KindSet kinds, const std::optional<Board>& target,
-                                 bool is_old = false);
+  GroupGoal goal_of(const Group& group, bool is_old = false) const;
+  PlanFor<GroupTable> plan_table(const GroupGoal& goal);
 
   const Puzzle& puzzle_;
   Partitioner& partitioner_;

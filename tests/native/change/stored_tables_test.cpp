@@ -106,6 +106,23 @@ TEST_CASE("a stored table is read back, unless it is damaged") {
   CHECK(is_read_back());
 }
 
+TEST_CASE("a table in which release 1.0 reached no state is built again") {
+  const Folder folder;
+  Budget budget(folder.limits());
+  const TablePlan plan = full_target_tier(puzzle_of(2, "abcde_", true)).plans[0];
+  const Pages sound = plan.make_index(budget)->compute_payload(budget);
+  disk_cache::save(plan.key, Pages(sound.size()), budget);
+  REQUIRE(disk_cache::seems_to_hold(plan.key, budget));
+  CHECK(same_bytes(fetch({plan}, true, budget)[0]->payload(), sound));
+}
+
+TEST_CASE("groups refuse tables that were built for another goal") {
+  Budget budget(test_limits());
+  const Tier ours = full_target_tier(puzzle_of(2, "abcde_", true));
+  const Tier theirs = full_target_tier(puzzle_of(2, "abcd_e", true));
+  CHECK_THROWS_AS(ours.make_heuristic(fetch(theirs.plans, false, budget)), std::logic_error);
+}
+
 TEST_CASE("callers that want one table at once build it once") {
   const Folder folder;
   const Budget planning(test_limits());
