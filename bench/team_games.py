@@ -5,10 +5,10 @@ import time
 
 from bench.memory import peak_bytes
 from coinsolve import SearchLimitError, _core
+from coinsolve._checkpoint import holding
 from coinsolve._engine import Call
 from coinsolve._machine import parse_size
 from coinsolve.fight import Position
-from coinsolve.fight._checkpoint import open_journal
 from coinsolve.fight._position import as_team, pack
 from coinsolve.fight._solve import mask_of
 
@@ -27,9 +27,9 @@ def prove(position: Position, seats: str, flags: argparse.Namespace) -> str:
     checkpoint = flags.checkpoint and f"{flags.checkpoint}-{flags.players}-{team}"
     packed = pack(position)
     try:
-        with open_journal(checkpoint, task, packed, call) as journal:
+        with holding(checkpoint) as file:
             winners, *_ = _core.testing.fight.solve(  # type: ignore[attr-defined]
-                packed, team, tactics, journal, call.limits()
+                packed, team, tactics, file, task, call.limits()
             )
         verdict = "wins" if winners == team else "loses"
     except SearchLimitError:

@@ -134,8 +134,8 @@ struct NestedCells {
 
 // The moves, the final grid and the nodes; None if the board is unsolvable.
 py::object solve_one(const py::tuple& start, const std::optional<py::tuple>& target,
-                     std::string_view method,
-                     const std::optional<std::filesystem::path>& checkpoint, const Call& call) {
+                     std::string_view method, std::optional<Checkpoint*> checkpoint,
+                     const Call& call) {
   NestedCells board(start);
   std::optional<NestedCells> wanted;
   if (target) wanted.emplace(*target);
@@ -145,7 +145,7 @@ py::object solve_one(const py::tuple& start, const std::optional<py::tuple>& tar
   try {
     run(call, [&](Budget& budget) {
       Solver solver(question.puzzle, {.method = method_named(method)}, answers, budget);
-      checkpoint ? solver.solve_with_checkpoint(question.board, *checkpoint)
+      checkpoint ? solver.solve_with_checkpoint(question.board, **checkpoint)
                  : solver.solve({&question.board, 1});
       return true;
     });

@@ -83,9 +83,16 @@ auto run_counted(const Call& call, const Work& work) {
 
 // pybind11 is far quicker to read None as an optional than as a pointer.
 py::tuple solve_position(const Position& self, Seats team, bool winner_only,
-                         std::optional<Journal*> journal, const Call& call) {
+                         std::optional<Checkpoint*> checkpoint, const Call& call) {
   const auto [verdict, nodes] = run_counted(call, [&](Budget& budget) {
-    return solve(self, team, winner_only, {}, budget, journal.value_or(nullptr));
+    if (!checkpoint) return solve(self, team, winner_only, {}, budget);
+    // The file stores this as a part of its question, so the wording must never change.
+    const std::string task =
+        "solve, team " + std::to_string(team) + ", winner only " + std::to_string(winner_only);
+    Journal journal(**checkpoint, task, self, budget);
+    Verdict found;
+    journal.run([&] { found = solve(self, team, winner_only, {}, budget, &journal); });
+    return found;
   });
   return py::make_tuple(unpack(verdict, self.game), nodes);
 }
@@ -115,29 +122,35 @@ py::tuple find_advice(const Position& self, Seats team, uint64_t seed,
   return py::make_tuple(unpack(advice.move, self.game), advice.proved, nodes);
 }
 
-auto open_journal(const Position& self, const std::filesystem::path& path, const std::string& task,
-                  const Call& call) {
-  return run(call,
-             [&](Budget& budget) { return std::make_unique<Journal>(path, task, self, budget); });
-}
+// What is proved stands, and its nodes count, even when a limit ends the search.
+struct Splits {
+  explicit Splits(const Position& position) : position(position), coalitions(position) {}
 
-struct CountedCoalitions : Coalitions {
-  using Coalitions::Coalitions;
+  void open_checkpoint(Checkpoint& checkpoint, const Call& call) {
+    run(call, [&](Budget& budget) {
+      coalitions.use(journal.emplace(checkpoint, "coalitions", position, budget));
+      return true;
+    });
+  }
+
+  void decide(const Call& call) {
+    run(call, [&](Budget& budget) {
+      const auto search = [&] { coalitions.decide(budget); };
+      try {
+        journal ? journal->run(search) : search();
+      } catch (const LimitError&) {
+        nodes += budget.nodes();
+        throw;
+      }
+      return nodes += budget.nodes();
+    });
+  }
+
+  Position position;
+  std::optional<Journal> journal;
+  Coalitions coalitions;
   uint64_t nodes = 0;
 };
-
-// The nodes count even when a limit ends the search.
-void decide(CountedCoalitions& self, const Call& call) {
-  self.nodes = run(call, [&](Budget& budget) {
-    try {
-      self.decide(budget);
-    } catch (const LimitError&) {
-      self.nodes = budget.nodes();
-      throw;
-    }
-    return budget.nodes();
-  });
-}
 
 template <class T>
 py::array_t<T> as_array(Pages pages, std::vector<size_t> shape) {
@@ -162,15 +175,15 @@ py::tuple solve_each_position(const Position& self, const Call& call) {
 void bind_fight(py::module_& module) {
   Packed<Move>::bind(module, "Moves");
   Packed<Verdict>::bind(module, "Verdicts");
-  py::class_<Journal>(module, "Journal", py::module_local())
-      .def("close", &Journal::close, py::call_guard<WithoutGil>());
-  py::class_<CountedCoalitions>(module, "Coalitions", py::module_local())
-      .def(py::init<const Position&, Journal*>(), py::keep_alive<1, 3>())
-      .def("decide", &decide)
-      .def("open", &Coalitions::open)
-      .def("record", &Coalitions::record)
-      .def("wins", &Coalitions::wins)
-      .def_readwrite("nodes", &CountedCoalitions::nodes);
+  py::class_<Splits>(module, "Splits", py::module_local())
+      .def(py::init<const Position&>())
+      .def("open_checkpoint", &Splits::open_checkpoint, py::keep_alive<1, 2>())
+      .def("decide", &Splits::decide)
+      .def("open", [](const Splits& self) { return self.coalitions.open(); })
+      .def("record",
+           [](Splits& self, Seats team, bool wins) { self.coalitions.record(team, wins); })
+      .def("wins", [](const Splits& self) { return self.coalitions.wins(); })
+      .def_readwrite("nodes", &Splits::nodes);
   py::class_<Position>(module, "Position", py::module_local())
       .def(py::init(&make_position))
       .def("legal_moves", &list_moves)
@@ -178,7 +191,6 @@ void bind_fight(py::module_& module) {
       .def("analyze", &solve_each_move)
       .def("best_line", &find_line)
       .def("advise", &find_advice)
-      .def("open_journal", &open_journal)
       .def("tabulate", &solve_each_position);
 }
 

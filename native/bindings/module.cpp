@@ -2,6 +2,7 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "bindings/host.hpp"
+#include "cache/checkpoint.hpp"
 #include "cache/disk_cache.hpp"
 #include "cache/memory_cache.hpp"
 #include "support/errors.hpp"
@@ -52,6 +53,9 @@ PYBIND11_MODULE(_core, module, py::mod_gil_not_used()) {
   py::class_<Call>(module, "Limits", py::module_local())
       .def(py::init(&make_call))
       .def("find_cache_now", &find_cache_now);
+  py::class_<Checkpoint>(module, "Checkpoint", py::module_local())
+      .def(py::init<std::filesystem::path>())
+      .def("close", &Checkpoint::close);
   module.def("release", &memory_cache::clear);
   module.def("stored_files", &stored_files);
   module.attr("compiler") = COINSOLVE_COMPILER;

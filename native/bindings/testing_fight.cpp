@@ -20,10 +20,16 @@ uint64_t count_lines(const Position& position, int plies, const Call& call) {
 }
 
 // The winners, the plies, the move's place among the legal ones, and the nodes.
-auto solve_with(const Position& position, Seats team, Tactics tactics, fight::Journal* journal,
-                const Call& call) {
+auto solve_with(const Position& position, Seats team, Tactics tactics, Checkpoint* checkpoint,
+                const std::string& task, const Call& call) {
   return run(call, [&](Budget& budget) {
-    const fight::Verdict verdict = solve(position, team, false, tactics, budget, journal);
+    std::optional<fight::Journal> journal;
+    if (checkpoint) journal.emplace(*checkpoint, task, position, budget);
+    fight::Verdict verdict;
+    const auto search = [&] {
+      verdict = solve(position, team, false, tactics, budget, journal ? &*journal : nullptr);
+    };
+    journal ? journal->run(search) : search();
     std::optional<size_t> place;
     if (verdict.move) {
       Pacer pacer(budget);

@@ -1,7 +1,7 @@
 #include "cache/checkpoint.hpp"
 
 #include <algorithm>
-#include <fstream>
+#include <random>
 
 #include "cache/checksum.hpp"
 #include "support/assert.hpp"
@@ -14,14 +14,17 @@ namespace fs = std::filesystem;
 
 constexpr const char* kDamaged = "is damaged; delete it to start again";
 
+// Windows can neither rename nor delete an open file.
+#ifdef _WIN32
+constexpr bool kOpenFilesStay = true;
+#else
+constexpr bool kOpenFilesStay = false;
+#endif
+
 std::vector<uint64_t> as_words(const std::string& text) {
   std::vector<uint64_t> words(text.size() / sizeof(uint64_t) + 1);
   std::memcpy(words.data(), text.data(), text.size());
   return words;
-}
-
-bool read_into(void* data, size_t bytes, std::ifstream& in) {
-  return bool(in.read(static_cast<char*>(data), std::streamsize(bytes)));
 }
 
 void discard(const fs::path& path) noexcept {
@@ -41,23 +44,41 @@ Checkpoint::Header Checkpoint::Extent::header(bool growing) const {
   return {.bytes = bytes, .growing = growing, .checksum = absorb(hash, growing)};
 }
 
-Checkpoint::Checkpoint(fs::path path, const std::string& question, Budget& budget)
-    : path_(std::move(path)), draft_(fs::path(path_) += ".partial"), question_(as_words(question)) {
-  writing([&] {
-    if (fs::exists(path_)) {
-      if (!fs::is_regular_file(path_)) refuse("is not a file");
-      file_.emplace(path_);
-      verify(budget);
-    }
-    const LockedFile trial(draft_);
+void Checkpoint::open(const std::string& question, Budget& budget) {
+  question_ = as_words(question);
+  access("written", [&] {
+    if (!fs::exists(path_)) return write_new(path_, {});
+    if (!fs::is_regular_file(path_)) refuse("is not a file");
+    file_ = std::make_unique<LockedFile>(path_, LockedFile::kExisting);
+    verify(budget);
   });
-  discard(draft_);
+}
+
+void Checkpoint::run(const std::function<void()>& search, const std::function<void()>& save) {
+  try {
+    search();
+  } catch (...) {
+    save();
+    throw;
+  }
+  is_answered_ = true;
+  try {
+    save();
+  } catch (const InputError&) {
+    // A write that fails is no reason to lose the answer.
+  }
+}
+
+void Checkpoint::close(bool has_arrived) noexcept {
+  const bool is_spent = file_ && is_answered_ && has_arrived;
+  if (kOpenFilesStay) file_.reset();
+  if (is_spent) discard(path_);
+  file_.reset();
 }
 
 void Checkpoint::verify(Budget& budget) {
-  std::ifstream in(path_, std::ios::binary);
   Header header;
-  if (!read_into(&header, sizeof header, in) || header.magic != Header().magic) {
+  if (!read_at(0, &header, sizeof header) || header.magic != Header().magic) {
     refuse("is damaged, or is not a checkpoint; delete it or name another file");
   }
   if (header.version != Header().version) refuse("is damaged, or from a later release");
@@ -72,26 +93,31 @@ void Checkpoint::verify(Budget& budget) {
     pacer.tick(int64_t(record.size() / 64));
     return true;
   });
-  const bool has_tail = fs::file_size(path_) != end_.bytes;
+  char next = 0;
+  const bool has_tail = read_at(end_.bytes, &next, 1);
   if (header != end_.header(header.growing) || (has_tail && !header.growing)) refuse(kDamaged);
   if (!is_our_question) refuse("is for another question; delete it or name another file");
   saved_ = end_;
 }
 
+bool Checkpoint::read_at(uint64_t offset, void* data, size_t bytes) const {
+  bool is_whole = false;
+  access("read", [&] { is_whole = file_->read_at(offset, data, bytes); });
+  return is_whole;
+}
+
 void Checkpoint::read_up_to(uint64_t bytes, const std::function<bool(Record)>& use) const {
-  std::ifstream in(path_, std::ios::binary);
-  in.seekg(sizeof(Header));
   std::vector<uint64_t> record;
   for (uint64_t at = sizeof(Header); at < bytes; at += (1 + record.size()) * sizeof(uint64_t)) {
     uint64_t length = 0;
-    if (!read_into(&length, sizeof length, in) || length > kLongestRecord) refuse(kDamaged);
+    if (!read_at(at, &length, sizeof length) || length > kLongestRecord) refuse(kDamaged);
     record.resize(length);
-    if (!read_into(record.data(), length * sizeof(uint64_t), in)) refuse(kDamaged);
+    if (!read_at(at + sizeof length, record.data(), length * sizeof(uint64_t))) refuse(kDamaged);
     if (!use(record)) return;
   }
 }
 
-// The checksum is taken again, in case the file was replaced after it was verified.
+// The checksum is taken again, in case the file was changed after it was verified.
 void Checkpoint::read(const std::function<bool(Record)>& use) const {
   Extent seen;
   read_up_to(saved_.bytes, [&](Record record) {
@@ -104,27 +130,40 @@ void Checkpoint::read(const std::function<bool(Record)>& use) const {
 
 void Checkpoint::refuse_records() const { refuse(kDamaged); }
 
+// The draft is locked before it takes the file's place, so no other search can come between.
 void Checkpoint::save(const std::vector<Record>& records) {
-  writing([&] {
-    Extent end;
-    discard(draft_);
-    {
-      LockedFile draft(draft_);
-      write(draft, end, question_);
-      for (const Record record : records) write(draft, end, record);
-      write(draft, end.header(false));
-    }
-    file_.reset();  // Windows cannot replace an open file.
-    fs::rename(draft_, path_);
-    file_.emplace(path_);
-    saved_ = end_ = end;
+  access("written", [&] {
+    write_new(fs::path(path_) += ".draft" + std::to_string(std::random_device()()), records);
   });
   last_save_ = Clock::now();
 }
 
+void Checkpoint::write_new(const fs::path& path, const std::vector<Record>& records) {
+  auto file = std::make_unique<LockedFile>(path, LockedFile::kNew);
+  Extent end;
+  try {
+    write(*file, end, question_);
+    for (const Record record : records) write(*file, end, record);
+    write(*file, end.header(false));
+    if (path != path_) {
+      if (kOpenFilesStay) {
+        file.reset();
+        file_.reset();
+      }
+      fs::rename(path, path_);
+    }
+  } catch (...) {
+    file.reset();
+    discard(path);
+    throw;
+  }
+  file_ = file ? std::move(file) : std::make_unique<LockedFile>(path_, LockedFile::kExisting);
+  saved_ = end_ = end;
+}
+
 void Checkpoint::append(Record record) {
-  COINSOLVE_ASSERT(file_.has_value());
-  writing([&] {
+  if (!file_) refuse("could not be opened again after a save");
+  access("written", [&] {
     if (unsaved_bytes() == 0) write(*file_, saved_.header(true));
     write(*file_, end_, record);
     file_->start_sync();
@@ -133,18 +172,13 @@ void Checkpoint::append(Record record) {
 
 void Checkpoint::commit() {
   last_save_ = Clock::now();
-  if (unsaved_bytes() == 0) return;
-  writing([&] {
+  if (!file_ || unsaved_bytes() == 0) return;
+  access("written", [&] {
     file_->resize(end_.bytes);  // A run that was killed may have left more.
     file_->sync();
     write(*file_, end_.header(false));
     saved_ = end_;
   });
-}
-
-void Checkpoint::remove() noexcept {
-  file_.reset();
-  discard(path_);
 }
 
 void Checkpoint::write(LockedFile& file, Extent& end, Record record) {
@@ -160,14 +194,16 @@ void Checkpoint::write(LockedFile& file, const Header& header) {
   file.sync();
 }
 
-void Checkpoint::writing(const std::function<void()>& work) {
+void Checkpoint::access(const char* verb, const std::function<void()>& work) const {
   try {
     work();
   } catch (const std::system_error& error) {
-    if (error.code() == std::errc::device_or_resource_busy) refuse("is in use by another search");
-    discard(draft_);
+    const std::error_code code = error.code();
+    if (code == std::errc::device_or_resource_busy || code == std::errc::file_exists) {
+      refuse("is in use by another search");
+    }
     // Windows words its own errors in a local encoding, which Python could not read.
-    refuse("cannot be written: " + error.code().default_error_condition().message());
+    refuse(std::string("cannot be ") + verb + ": " + code.default_error_condition().message());
   }
 }
 

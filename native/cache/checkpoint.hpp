@@ -16,7 +16,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <optional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,9 +33,16 @@ class Checkpoint {
   static constexpr size_t kLongestRecord = 1 << 20;
   static constexpr std::chrono::seconds kBetweenSaves{30};
 
-  // `question` holds all that the saved work depends on. Throws if there is a file that is damaged,
-  // in use or for another question, or if none can be written.
-  Checkpoint(std::filesystem::path path, const std::string& question, Budget& budget);
+  explicit Checkpoint(std::filesystem::path path) : path_(std::move(path)) {}
+
+  // Locks the file until `close`, and starts one if there is none. `question` holds all that the
+  // saved work depends on. Throws if the file is damaged, in use or for another question.
+  void open(const std::string& question, Budget& budget);
+  // Runs a search to its answer, and `save` however that ends. The work stays in the file even
+  // then, since the answer may yet be lost on its way to the user.
+  void run(const std::function<void()>& search, const std::function<void()>& save);
+  // Deletes the file if the search has its answer and that has arrived.
+  void close(bool has_arrived) noexcept;
 
   // Calls `use` for each saved record in turn, until it returns false.
   void read(const std::function<bool(Record)>& use) const;
@@ -46,17 +53,11 @@ class Checkpoint {
   // Replaces all records.
   void save(const std::vector<Record>& records);
 
-  // For work too large to write again and again: adds a record to a file that has been saved.
-  // It is saved by the next `commit`.
+  // For work too large to write again and again: adds a record, which the next `commit` saves.
   void append(Record record);
   void commit();
   uint64_t bytes() const { return end_.bytes; }
   uint64_t unsaved_bytes() const { return end_.bytes - saved_.bytes; }
-
-  // Leaves the file to another search, as the destructor does. Nothing may be written afterward.
-  void unlock() { file_.reset(); }
-  // For when the answer is known. A file that will not go is no reason to lose the answer.
-  void remove() noexcept;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -76,15 +77,18 @@ class Checkpoint {
   };
 
   void verify(Budget& budget);
+  bool read_at(uint64_t offset, void* data, size_t bytes) const;
   void read_up_to(uint64_t bytes, const std::function<bool(Record)>& use) const;
+  void write_new(const std::filesystem::path& path, const std::vector<Record>& records);
   static void write(LockedFile& file, Extent& end, Record record);
   static void write(LockedFile& file, const Header& header);
-  void writing(const std::function<void()>& work);
+  void access(const char* verb, const std::function<void()>& work) const;
   [[noreturn]] void refuse(const std::string& why) const;
 
-  std::filesystem::path path_, draft_;
+  std::filesystem::path path_;
   std::vector<uint64_t> question_;
-  std::optional<LockedFile> file_;  // open whenever the file exists
+  std::unique_ptr<LockedFile> file_;
+  bool is_answered_ = false;
   Extent saved_, end_;
   Clock::time_point last_save_ = Clock::now();
 };

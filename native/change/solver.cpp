@@ -3,7 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "cache/checkpoint.hpp"
 #include "cache/disk_cache.hpp"
 #include "change/heuristic/table_free_bound.hpp"
 #include "change/search/beam.hpp"
@@ -81,8 +80,8 @@ void Solver::solve(std::span<const Board> boards) {
 }
 
 // The one record holds the threshold, the open prefix and the quantiles.
-void Solver::solve_with_checkpoint(const Board& board, const std::filesystem::path& path) {
-  Checkpoint file(path, "change " + puzzle_.name() + " from " + draw(puzzle_.grid, board), budget_);
+void Solver::solve_with_checkpoint(const Board& board, Checkpoint& file) {
+  file.open("change " + puzzle_.name() + " from " + draw(puzzle_.grid, board), budget_);
   file.read([&](Checkpoint::Record words) {
     const bool possible = words.size() >= 2 && words[0] < INT16_MAX &&
                           words[1] < kPastAllPrefixes &&
@@ -106,14 +105,7 @@ void Solver::solve_with_checkpoint(const Board& board, const std::filesystem::pa
   add(board, 0);
   answers_.bounds[0] = int16_t(progress_.point().threshold);
   for (Job& job : jobs_) job.open = progress_.point().open;
-  try {
-    solve();
-    budget_.announce();  // a listener that ends the call now must still find the file
-  } catch (...) {
-    save();
-    throw;
-  }
-  file.remove();
+  file.run([&] { solve(); }, save);
 }
 
 void Solver::solve(size_t others) {

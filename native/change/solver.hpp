@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "cache/checkpoint.hpp"
 #include "change/plan/selector.hpp"
 #include "change/search/parallel_ida.hpp"
 
@@ -42,8 +43,8 @@ class Solver {
   void bound_waiting(const Budget& time);
   // One board for each answer.
   void solve(std::span<const Board> boards);
-  // For one answer. Goes on from the file if it exists, and saves there until the answer is known.
-  void solve_with_checkpoint(const Board& board, const std::filesystem::path& path);
+  // For one answer. Opens the file, goes on from it, and saves there.
+  void solve_with_checkpoint(const Board& board, Checkpoint& file);
 
  private:
   void look_up_bounds(const HeuristicSelector& selector);

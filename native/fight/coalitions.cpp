@@ -10,12 +10,15 @@ namespace coinsolve::fight {
 
 constexpr uint64_t kFirstAllowance = 1 << 16, kAllowanceGrowth = 4;
 
-Coalitions::Coalitions(const Position& position, Journal* journal)
-    : position_(position), journal_(journal), wins_(only(position.game.seats)) {
+Coalitions::Coalitions(const Position& position)
+    : position_(position), wins_(only(position.game.seats)) {
   infer_from(position.live());
-  if (!journal) return;
+}
+
+void Coalitions::use(Journal& journal) {
+  journal_ = &journal;
   for (const Seats team : open()) {
-    if (const auto wins = journal->verdict(team)) infer_from(*wins ? team : ~team);
+    if (const auto wins = journal.verdict(team)) infer_from(*wins ? team : ~team);
   }
 }
 

@@ -7,9 +7,10 @@ namespace coinsolve::fight {
 
 class Coalitions {
  public:
-  // It goes on from any `journal`, and adds to it.
-  Coalitions(const Position& position, Journal* journal);
+  explicit Coalitions(const Position& position);
 
+  // Goes on from the journal, and adds to it from here on.
+  void use(Journal& journal);
   // Searches the open splits. What it has proved stands, even if it throws.
   void decide(Budget& budget);
   // One side of each open split, the most lopsided first, as those are the quickest.
@@ -23,7 +24,7 @@ class Coalitions {
   void prove_teams(Tactics tactics, Budget& budget);
 
   const Position position_;
-  Journal* const journal_;
+  Journal* journal_ = nullptr;
   std::vector<std::optional<bool>> wins_;
 };
 

@@ -77,13 +77,3 @@ def at_most(items: Iterable[Any], most: int, complaint: str) -> list[Any]:
 def check_text_length(text: str, name: str) -> None:
     if len(text) > MAX_TEXT:
         raise InputError(f"{name} is longer than the limit of {MAX_TEXT:,} characters")
-
-
-def checkpoint_path(thing: Any) -> str | None:
-    """The file itself, since a save replaces what the name stands for, and would replace a link."""
-    if thing is None:
-        return None
-    name = os.fsdecode(thing) if isinstance(thing, (str, bytes, os.PathLike)) else ""
-    if not name or "\0" in name:
-        raise InputError(f"checkpoint must be the path of a file, not {show(thing)}")
-    return os.path.realpath(name)

@@ -22,11 +22,11 @@ def is_replaceable(path: str) -> bool:
 def replacing(
     path: str, *, keep_partial: bool = False, bytes_kept: int = 0
 ) -> Iterator[io.BufferedWriter]:
-    """Opens `path.partial`, which becomes `path` only if all goes well. Errors name `path`.
+    """Opens a file beside `path`, which becomes `path` only if all goes well. Errors name `path`.
 
     Writing goes on after `bytes_kept` of an old partial file.
     """
-    partial = partial_name(path)
+    partial = partial_name(path) + ("" if keep_partial else f"-{os.urandom(4).hex()}")
     try:
         if os.path.isdir(path):
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))

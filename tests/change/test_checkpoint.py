@@ -1,6 +1,10 @@
 """A board's search, stopped and taken up again."""
 
+import os
 import shutil
+import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -115,6 +119,67 @@ def test_the_command_takes_a_checkpoint(cli, whole, tmp_path):
     assert "--checkpoint" in cli(*command, "--approximate").err
     assert whole.moves in cli(*command).out
     assert not path.exists()
+
+
+def test_a_search_holds_its_file_from_the_start(tmp_path):
+    def intrude(_):
+        change.solve(SAMPLE, checkpoint=tmp_path / "search")
+
+    with pytest.raises(InputError, match="in use"):
+        change.solve(BOARD, checkpoint=tmp_path / "search", progress=intrude, **PLAIN)
+
+
+def test_a_search_deletes_only_what_it_made(cli, tmp_path):
+    mine = [tmp_path / "search.partial", tmp_path / "moves.svg.partial"]
+    for path in mine:
+        path.write_text("mine")
+    files = ("--checkpoint", tmp_path / "search", "--svg", tmp_path / "moves.svg")
+    assert cli("change", "solve", SAMPLE, *files, "--timeout", 0).status == 3
+    assert cli("change", "solve", SAMPLE, *files).status == 0
+    assert [path.read_text() for path in mine] == ["mine", "mine"]
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("change", "solve", SAMPLE), ("fight", "solve"), ("fight", "coalitions", "--json")],
+    ids=" ".join,
+)
+def test_the_file_stays_until_the_answer_is_printed(command, cli, tmp_path, monkeypatch):
+    path = tmp_path / "search"
+    with monkeypatch.context() as closed:
+        closed.setattr(sys, "stdout", None)
+        assert cli(*command, "--checkpoint", path).status == 2
+    assert path.exists()
+    assert cli(*command, "--checkpoint", path).status == 0
+    assert not path.exists()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.unsanitized
+def test_an_orphan_does_not_keep_the_file_in_use(tmp_path):
+    code = """if True:
+        import os, signal, sys
+        from coinsolve import change
+
+        def fork_and_die(_):
+            if os.fork() == 0:
+                print("forked", flush=True)
+                sys.stdin.read()
+            os.kill(os.getpid(), signal.SIGKILL)
+
+        change.solve(sys.argv[1], checkpoint=sys.argv[2], progress=fork_and_die)
+    """
+    command = [sys.executable, "-c", code, SAMPLE, tmp_path / "search"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as caller:
+        assert (caller.stdout.readline(), caller.wait()) == (b"forked\n", -signal.SIGKILL)
+        assert change.solve(SAMPLE, checkpoint=tmp_path / "search").length == 10
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file that cannot be read")
+def test_a_read_error_is_not_called_damage():
+    with pytest.raises(InputError, match="cannot be read: "):
+        change.solve(SAMPLE, checkpoint="/proc/self/mem")
 
 
 def test_progress_gives_the_length_the_nodes_and_a_forecast(whole):

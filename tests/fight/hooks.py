@@ -15,7 +15,7 @@ def search(position, team=None, tactics=None, **limits):
     for name, value in {"tablebase": False, **(tactics or {})}.items():
         setattr(chosen, name, value)
     mask, plies, place, nodes = _core.testing.fight.solve(
-        pack(position), mask_of(team), chosen, None, Call(**limits).limits()
+        pack(position), mask_of(team), chosen, None, "", Call(**limits).limits()
     )
     winners = tuple(seat for seat in range(len(position.hands)) if mask >> seat & 1)
     return Outcome(winners, plies, None if place is None else position.legal_moves()[place], nodes)

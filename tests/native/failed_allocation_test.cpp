@@ -220,7 +220,7 @@ TEST_CASE("FIGHT's searches survive any failed allocation") {
         limits);
     check_survives(
         [&](Budget& budget) {
-          Coalitions coalitions(position, nullptr);
+          Coalitions coalitions(position);
           coalitions.decide(budget);
           return coalitions.wins();
         },

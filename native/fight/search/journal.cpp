@@ -29,9 +29,10 @@ std::string describe(const std::string& task, const Position& position) {
 
 }  // namespace
 
-Journal::Journal(const std::filesystem::path& path, const std::string& task,
-                 const Position& position, Budget& budget)
-    : checkpoint_(path, describe(task, position), budget), memory_(budget.memory()) {
+Journal::Journal(Checkpoint& checkpoint, const std::string& task, const Position& position,
+                 Budget& budget)
+    : checkpoint_(checkpoint), memory_(budget.memory()) {
+  checkpoint.open(describe(task, position), budget);
   bool is_new = true;
   checkpoint_.read([&](Checkpoint::Record record) {
     if (record.size() < subject_.size()) checkpoint_.refuse_records();
@@ -84,20 +85,12 @@ void Journal::add(Checkpoint::Record entries) {
   }
 }
 
-void Journal::close(bool is_answered) {
-  if (is_answered) {
-    writing_ = {};  // This waits. A write that failed is no reason to lose the answer.
-    return checkpoint_.remove();
-  }
-  try {
-    start_writing();
+void Journal::run(const std::function<void()>& search) {
+  checkpoint_.run(search, [&] {
     finish_writing();
+    if (!pending_.empty()) checkpoint_.append(std::exchange(pending_, {}));
     checkpoint_.commit();
-  } catch (...) {
-    checkpoint_.unlock();
-    throw;
-  }
-  checkpoint_.unlock();
+  });
 }
 
 void Journal::start_afresh() {

@@ -20,8 +20,8 @@ namespace coinsolve::fight {
 
 class Journal {
  public:
-  // Goes on from the file, or starts one. `task` and `position` are its question.
-  Journal(const std::filesystem::path& path, const std::string& task, const Position& position,
+  // Opens the file, and goes on from it. `task` and `position` are its question.
+  Journal(Checkpoint& checkpoint, const std::string& task, const Position& position,
           Budget& budget);
 
   std::optional<bool> verdict(Seats team) const;
@@ -40,8 +40,8 @@ class Journal {
   // For any thread. It also saves, when that is due. A write that fails makes a later call throw.
   void add(Checkpoint::Record entries);
 
-  // Deletes the file or else saves it, and leaves it free for another search.
-  void close(bool is_answered);
+  // Runs a search to its answer, and saves however that ends.
+  void run(const std::function<void()>& search);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -52,7 +52,7 @@ class Journal {
   void finish_writing();
   void set_least_nodes();
 
-  Checkpoint checkpoint_;
+  Checkpoint& checkpoint_;
   const uint64_t memory_;
   Subject subject_{};
   std::vector<uint64_t> verdicts_, pending_;

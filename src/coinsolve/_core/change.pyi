@@ -4,7 +4,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from coinsolve._core import Limits
+from coinsolve._core import Checkpoint, Limits
 from coinsolve._core.rows import Block
 
 Cells: TypeAlias = Sequence[int]
@@ -53,7 +53,7 @@ class Answers:
     def nodes(self) -> int: ...
 
 def solve(
-    start: Grid, target: Grid | None, method: str, checkpoint: str | None, limits: Limits, /
+    start: Grid, target: Grid | None, method: str, checkpoint: Checkpoint | None, limits: Limits, /
 ) -> tuple[str, Grid, int] | None: ...
 def lower_bounds(
     boards: NDArray[np.int32], target: Cells | None, limits: Limits, /

@@ -4,19 +4,17 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from coinsolve._core import Limits
+from coinsolve._core import Checkpoint, Limits
 
 # A coin's value and its change, largest first.
 Play: TypeAlias = tuple[int, tuple[int, ...]]
 # The winners as bits, the plies, and a move.
 Verdict: TypeAlias = tuple[int, int | None, Play | None]
 
-class Journal:
-    def close(self, is_answered: bool, /) -> None: ...
-
-class Coalitions:
+class Splits:
     nodes: int
-    def __init__(self, position: Position, journal: Journal | None, /) -> None: ...
+    def __init__(self, position: Position, /) -> None: ...
+    def open_checkpoint(self, checkpoint: Checkpoint, limits: Limits, /) -> None: ...
     def decide(self, limits: Limits, /) -> None: ...
     def open(self) -> list[int]: ...
     def record(self, team: int, wins: bool, /) -> None: ...
@@ -28,7 +26,7 @@ class Position:
     ) -> None: ...
     def legal_moves(self) -> Sequence[Play]: ...
     def solve(
-        self, team: int, winner_only: bool, journal: Journal | None, limits: Limits, /
+        self, team: int, winner_only: bool, checkpoint: Checkpoint | None, limits: Limits, /
     ) -> tuple[Verdict, int]: ...
     def analyze(
         self, team: int, winner_only: bool, limits: Limits, /
@@ -37,7 +35,6 @@ class Position:
     def advise(
         self, team: int, seed: int, playouts: int | None, limits: Limits, /
     ) -> tuple[Play, bool, int]: ...
-    def open_journal(self, path: str, task: str, limits: Limits, /) -> Journal: ...
     def tabulate(
         self, limits: Limits, /
     ) -> tuple[

@@ -6,7 +6,8 @@ import os
 from collections import Counter
 from typing import Any, Literal, get_args
 
-from coinsolve._checks import checkpoint_path, one_of
+from coinsolve._checkpoint import holding
+from coinsolve._checks import one_of
 from coinsolve._engine import Call, ProgressOption
 from coinsolve._errors import SearchLimitError, UnsolvableError
 from coinsolve._imports import core
@@ -80,14 +81,13 @@ def solve(
     with Call(timeout, memory, threads, progress) as call:
         one_of(method, "method", METHODS)
         start, goal = as_puzzle(board, target)
+        question = (start.grid, goal.grid if goal else None, method)
         try:
-            found = core.change.solve(
-                start.grid,
-                goal.grid if goal else None,
-                method,
-                checkpoint_path(checkpoint),
-                call.limits(),
-            )
+            if checkpoint is None:  # spares a quick search the cost of the `with`
+                found = core.change.solve(*question, None, call.limits())
+            else:
+                with holding(checkpoint) as file:
+                    found = core.change.solve(*question, file, call.limits())
         except SearchLimitError as error:
             if call.seconds_left() == 0:
                 error.args = (f"{error}; {_APPROXIMATE_HINT}",)

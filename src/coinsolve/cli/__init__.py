@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 from coinsolve import InputError, SearchLimitError, __version__
 from coinsolve.cli import _cache, change, fight
-from coinsolve.cli._commands import Parser
+from coinsolve.cli._commands import Parser, run_command
 from coinsolve.cli._output import Status, print_json, say
 
 
@@ -107,7 +107,7 @@ def _run(arguments: Sequence[str] | None) -> int:
         warnings.simplefilter("always", UserWarning)
         warnings.showwarning = lambda message, *_, **__: _tell(str(message))
         try:
-            return int(flags.handler(flags))
+            return int(run_command(flags))
         except SearchLimitError as error:
             if getattr(flags, "json", False):
                 own_keys = dict.fromkeys(getattr(flags, "keys_at_a_limit", ()))

@@ -2,10 +2,12 @@
 
 import argparse
 import inspect
+import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 from coinsolve import InputError
+from coinsolve._checkpoint import holding
 from coinsolve._machine import parse_size
 from coinsolve.cli._output import Status
 
@@ -56,6 +58,14 @@ class Topic:
         for add_flags in flag_groups:
             add_flags(parser)
         return parser
+
+
+def run_command(flags: argparse.Namespace) -> Status:
+    """A checkpoint outlasts its search until the answer is safely printed."""
+    with holding(getattr(flags, "checkpoint", None)) as flags.checkpoint:
+        status: Status = flags.handler(flags)
+        sys.stdout.flush()
+    return status
 
 
 def default_of(function: Callable[..., object], parameter: str) -> Any:

@@ -3,10 +3,10 @@ from __future__ import annotations
 import os
 from itertools import combinations
 
+from coinsolve._checkpoint import holding
 from coinsolve._engine import Call, DaskClient, ProgressOption
 from coinsolve._errors import SearchLimitError
 from coinsolve._imports import core, futures, late_import
-from coinsolve.fight._checkpoint import open_journal
 from coinsolve.fight._position import Position, pack
 from coinsolve.fight._results import Coalitions
 from coinsolve.fight._solve import mask_of
@@ -46,15 +46,14 @@ def coalitions(
         ((0, 1), (0, 2), (1, 2))
     """
     with Call(timeout, memory, threads, progress) as call:
-        packed = pack(position)
-        splits = core.fight.Coalitions(packed, None)
+        splits = core.fight.Splits(pack(position))
         try:
-            with open_journal(checkpoint, "coalitions", packed, call) as journal:
-                splits = core.fight.Coalitions(packed, journal)
-                if executor is None:
-                    splits.decide(call.limits())
-                else:
+            with holding(checkpoint) as file:
+                if file:
+                    splits.open_checkpoint(file, call.limits())
+                if executor is not None:
                     _scatter(splits, position, executor, call)
+                splits.decide(call.limits())  # after an executor, none is left open
         except SearchLimitError as error:
             if error.limit != "time":
                 raise
@@ -67,7 +66,7 @@ def coalitions(
 
 
 def _scatter(
-    splits: core.fight.Coalitions,
+    splits: core.fight.Splits,
     position: Position,
     executor: futures.Executor | DaskClient,
     call: Call,

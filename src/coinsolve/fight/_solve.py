@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
+from coinsolve._checkpoint import holding
 from coinsolve._checks import whole_number
 from coinsolve._engine import Call, ProgressOption
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import load_numpy
-from coinsolve.fight._checkpoint import open_journal
 from coinsolve.fight._position import (
     MAX_PLAYERS,
     Move,
@@ -71,9 +71,8 @@ def solve(
         if checkpoint is None:  # spares a quick search the cost of the `with`
             verdict, nodes = packed.solve(mask, winner_only, None, call.limits())
         else:
-            task = f"solve, team {mask}, winner only {winner_only:d}"
-            with open_journal(checkpoint, task, packed, call) as journal:
-                verdict, nodes = packed.solve(mask, winner_only, journal, call.limits())
+            with holding(checkpoint) as file:
+                verdict, nodes = packed.solve(mask, winner_only, file, call.limits())
         return _outcome(verdict, nodes, call.seconds())
 
 

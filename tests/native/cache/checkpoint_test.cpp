@@ -19,7 +19,9 @@ const Lists kLists{{1, 2, 3}, {}, {UINT64_MAX}};
 
 Checkpoint open(const fs::path& path, const std::string& question = "why?") {
   Budget budget(test_limits());
-  return Checkpoint(path, question, budget);
+  Checkpoint file(path);
+  file.open(question, budget);
+  return file;
 }
 
 void save(const fs::path& path, const Lists& lists) {
@@ -46,12 +48,16 @@ TEST_CASE("a checkpoint gives back the last records saved, to the same question 
   const TemporaryFolder folder;
   const fs::path path = folder.path / u8"\u00e9tat";
   CHECK(load(path).empty());
-  CHECK(fs::is_empty(folder.path));
   save(path, {{7}});
   save(path, kLists);
   CHECK_THROWS_AS(open(path, "why not?"), InputError);
   CHECK(load(path) == kLists);
-  open(path).remove();
+  for (const bool has_arrived : {false, true}) {
+    REQUIRE(fs::exists(path));
+    Checkpoint file = open(path);
+    file.run([] {}, [] {});
+    file.close(has_arrived);
+  }
   CHECK(fs::is_empty(folder.path));
 }
 
@@ -96,6 +102,7 @@ TEST_CASE("appended records count once they are committed") {
 TEST_CASE("two searches never share a checkpoint") {
   const TemporaryFolder folder;
   Checkpoint first = open(folder.path / "saved");
+  CHECK_THROWS_AS(open(folder.path / "saved"), InputError);
   first.save({});
   CHECK_THROWS_AS(open(folder.path / "saved"), InputError);
 }

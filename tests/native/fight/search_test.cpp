@@ -85,10 +85,10 @@ TEST_CASE("five stops cost a search with a journal few nodes") {
   for (int stops = 0; stops <= 5; ++stops) {
     REQUIRE(!proof);
     Budget budget(test_limits());
-    Journal journal(folder.path / "work", "test", root, budget);
+    Checkpoint file(folder.path / "work");
+    Journal journal(file, "test", root, budget);
     const uint64_t limit = stops < 5 ? whole.nodes() / 6 : Prover::kNoNodeLimit;
-    proof = TeamProver(root, team, {}, budget, &journal).prove(root, limit);
-    journal.close(proof.has_value());
+    journal.run([&] { proof = TeamProver(root, team, {}, budget, &journal).prove(root, limit); });
     nodes += budget.nodes();
   }
   CHECK(proof->team_wins == expected.team_wins);
@@ -102,7 +102,8 @@ TEST_CASE("with a journal, a duel begins no tablebase that its timeout might was
   const double seconds = Tablebase::cost(TablebaseIndex(root)) / 1e9;
   const TemporaryFolder folder;
   Budget budget(test_limits());
-  Journal journal(folder.path / "work", "test", root, budget);
+  Checkpoint file(folder.path / "work");
+  Journal journal(file, "test", root, budget);
   Budget hurried(budget, seconds);
   CHECK(Duel(root, true, {}, budget, &journal).may_build_tablebase());
   CHECK(Duel(root, true, {}, hurried).may_build_tablebase());
