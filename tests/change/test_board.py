@@ -87,10 +87,9 @@ def test_a_character_is_a_cell_only_where_it_can_be_nothing_else(text, board):
 @pytest.mark.parametrize(
     "flat", ["5 5 1 10 25 10 5 5 1 1 0", [5, 5, 1, 10, 25, 10, 5, 5, 1, 1, 0]], ids=type
 )
-def test_a_flat_board_with_a_coin_left_out_gets_a_warning(flat):
-    with pytest.warns(UserWarning, match="11 cells are read as one row") as caught:
-        assert change.solve(flat).length == 0
-    assert [warning.filename for warning in caught] == [__file__]
+def test_a_flat_board_with_a_coin_left_out_is_refused(flat):
+    with pytest.raises(InputError, match=r"11 cells make no usual shape.*--rows.* with /"):
+        change.solve(flat)
     with pytest.raises(InputError, match="11 cells do not make a board of 3 x 4"):
         change.solve(flat, target=SAMPLE)
 

@@ -62,7 +62,6 @@ def test_independent_lengths_on_large_boards(name):
     assert (finals == finals[:, ::-1]).all()
 
 
-@pytest.mark.filterwarnings("ignore:.*one row")
 def test_shapes_and_coins_may_differ():
     cases = read_table("mirror_small.tsv")
     batch = change.solve_many((case["board"] for case in cases), moves=True)
@@ -108,9 +107,10 @@ def test_data_frames_of_cells():
             change.solve_many(bad)
 
 
-def test_flat_boards_of_no_usual_size_get_a_warning():
-    with pytest.warns(UserWarning, match="one row"):
-        assert change.solve_many(np.array([[1, 5, 0]])).lengths.tolist() == [0]
+def test_flat_boards_of_no_usual_size_are_refused():
+    with pytest.raises(InputError, match="3 cells make no usual shape"):
+        change.solve_many(np.array([[1, 5, 0]]))
+    assert change.solve_many(np.array([[[1, 5, 0]]])).lengths.tolist() == [0]
 
 
 def test_the_engine_refuses_an_unknown_method():

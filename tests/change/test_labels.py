@@ -79,7 +79,6 @@ def test_bounds_start_at_manhattan_and_rise_with_stored_tables():
     assert (warm[:10] <= change.solve_many(dealt[:10], **limits).lengths).all()
 
 
-@pytest.mark.filterwarnings(r"ignore:\d cells are read as one row")
 def test_bounds_hold_against_independent_answers():
     for name in ("mirror_5x4.tsv", "mirror_5x5.tsv", "targets.tsv"):
         for row in read_table(name):

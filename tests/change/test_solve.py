@@ -40,7 +40,6 @@ def test_the_published_game_takes_ten_moves(solver):
     assert solution.final == Board.parse(SAMPLE).play(solution.moves)
 
 
-@pytest.mark.filterwarnings(r"ignore:\d cells are read as one row")
 @pytest.mark.usefixtures("each_instruction_set")
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("name", ["mirror_small.tsv", "targets.tsv"])

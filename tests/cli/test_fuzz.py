@@ -25,7 +25,6 @@ from tests.fuzzing import ROUNDS, mutants
     ],
     ids=["board", "coins", "fight move"],
 )
-@pytest.mark.filterwarnings("ignore:.*one row")
 def test_text_is_refused_or_survives_a_round_trip(read, write, samples):
     accepted = 0
     for data in mutants(samples, 10 * ROUNDS):

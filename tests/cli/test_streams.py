@@ -30,7 +30,7 @@ def test_a_closed_stream_is_named(stream, command, capsys, monkeypatch):
 
 def test_notes_never_join_the_output(capsys, monkeypatch):
     monkeypatch.setattr(sys, "stderr", None)
-    assert main(["change", "solve", "1 5 X", "--json"]) == 0
+    assert main(["change", "solve", "0 5 9 /", "--gap=9", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["length"] == 0
 
 

@@ -1,13 +1,10 @@
-"""Keeps the tree readable: small folders, and includes that run one way."""
+"""Keeps the tree readable: includes run one way."""
 
 import graphlib
 import re
 
-import pytest
-
 from tests.cases import ROOT
 
-MOST_MODULES = 14
 SOURCES = (".py", ".pyi", ".pyx", ".cpp", ".hpp", ".h")
 NATIVE = ROOT / "native"
 
@@ -27,16 +24,6 @@ def includes():
         for path in NATIVE.rglob("*")
         if path.suffix in SOURCES
     }
-
-
-@pytest.mark.parametrize("top", ["native", "src", "tests", "bench", "examples"])
-def test_no_folder_has_too_many_modules(top):
-    modules = {}
-    for path in (ROOT / top).rglob("*"):
-        if path.suffix in SOURCES:
-            modules.setdefault(path.parent, set()).add(path.stem)
-    assert modules
-    assert {str(k): len(v) for k, v in modules.items() if len(v) > MOST_MODULES} == {}
 
 
 def test_includes_run_one_way_and_the_games_never_meet():

@@ -366,12 +366,10 @@ def _rows_of(grid: Any) -> Parsed:
 def _read_grid(
     parsed: Parsed, rows: int | None = None, cols: int | None = None, likely: Shape | None = None
 ) -> Grid:
-    shaped, doubt = _notation.fit_shape(parsed, rows, cols, likely)
-    checked = checked_grid(shaped)
+    sound = parsed._replace(grid=checked_grid(parsed.grid))
+    checked = tuple(map(tuple, _notation.fit_shape(sound, rows, cols, likely)))
     if parsed.raised:
         warn(f"{_notation.RAISED}: {_notation.format_grid(checked)}")
-    if doubt:
-        warn(doubt)
     return checked
 
 

@@ -43,7 +43,7 @@ _PACKED = r"[0-9PNDQ]*([0BX_.*-])[1-9PNDQ]*"
 
 
 class Parsed(NamedTuple):
-    grid: list[list[int]]
+    grid: Sequence[Sequence[int]]
     flat: bool  # it is one row, which says nothing of its shape
     raised: bool = False  # 0 was a coin, so each value is one more than its text
 
@@ -204,35 +204,32 @@ def _strongest(separator: str) -> str:
 
 def fit_shape(
     parsed: Parsed, rows: int | None, cols: int | None, likely: Shape | None
-) -> tuple[list[list[int]], str | None]:
-    """The grid in its shape, and a doubt about that. `likely` shapes only a flat row."""
+) -> Sequence[Sequence[int]]:
+    """The grid in its shape. `likely` shapes only a flat row."""
     grid = parsed.grid
     if parsed.flat:
         cells = grid[0]
         if rows is None and cols is None and likely:
             rows, cols = likely
-        width = guess_shape(len(cells), rows, cols)[1]
-        doubt = None if rows or cols else one_row_doubt(len(cells))
-        return [cells[start : start + width] for start in range(0, len(cells), width)], doubt
+        width = flat_shape(len(cells), rows, cols)[1]
+        return [cells[start : start + width] for start in range(0, len(cells), width)]
     rows, cols = _checked(rows, "rows"), _checked(cols, "cols")
     if grid and (rows not in (None, len(grid)) or cols not in (None, len(grid[0]))):
         raise InputError(f"the board is {len(grid)} x {len(grid[0])}, not {_wanted(rows, cols)}")
-    return grid, None
+    return grid
 
 
-def one_row_doubt(cells: int) -> str | None:
-    """A flat board that lost a coin passes for one row, which is its own mirror."""
-    if cells in USUAL_ROWS or cells == 1:
-        return None
-    return (
-        f"{cells} cells are read as one row, as flat boards have 9, 12, 16 or 25; "
-        "if no coin is missing, end each row with /"
-    )
-
-
-def guess_shape(cells: int, rows: int | None = None, cols: int | None = None) -> tuple[int, int]:
+def flat_shape(cells: int, rows: int | None = None, cols: int | None = None) -> Shape:
     """The rows and columns of a board that is given as one flat row."""
     rows, cols = _checked(rows, "rows"), _checked(cols, "cols")
+    if cells > MAX_CELLS:
+        raise InputError(TOO_MANY_CELLS)
+    # A flat board that lost a coin must not pass for one row, which is its own mirror.
+    if not (rows or cols or cells in (1, *USUAL_ROWS)):
+        raise InputError(
+            f"{cells} cells make no usual shape, as 9, 12, 16 or 25 would; if no coin is missing, "
+            "pass --rows (in Python, give the board's rows), or end a board of one row with /"
+        )
     height = rows or (cells // cols if cols else USUAL_ROWS.get(cells, 1))
     width = cols or cells // height
     if height * width != cells:

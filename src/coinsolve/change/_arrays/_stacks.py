@@ -23,7 +23,7 @@ from coinsolve.change._board import (
     shape_of,
 )
 from coinsolve.change._files._names import TARGET, columns_like, families
-from coinsolve.change._notation import Shape, guess_shape, one_row_doubt
+from coinsolve.change._notation import Shape, flat_shape
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -165,9 +165,7 @@ def _from_array(
     array = np.asarray(array)
     if array.ndim == 2:
         shape = shape_of(target) or (None, None)
-        if not shape_of(target) and (doubt := one_row_doubt(array.shape[1])):
-            warn(f"{doubt}, or give an array the shape (n, rows, cols)")
-        array = array.reshape(len(array), *guess_shape(array.shape[1], *shape))
+        array = array.reshape(len(array), *flat_shape(array.shape[1], *shape))
     _checked(array[0], 0, target)
 
     ready = array.dtype == np.int32 and array.flags.c_contiguous and array.flags.aligned

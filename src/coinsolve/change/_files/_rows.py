@@ -25,6 +25,7 @@ from coinsolve.change._files._records import (
 from coinsolve.change._notation import (
     MAX_CELLS,
     TOO_MANY_CELLS,
+    USUAL_ROWS,
     Parsed,
     Shape,
     fit_shape,
@@ -252,7 +253,12 @@ class Rows:
         aim = shape_of(row.target)
         if size and stated and stated[::-1] == aim:
             stated = aim
-        grid, row.doubt = fit_shape(start, hints.rows, hints.cols, stated or aim)
+        likely = stated or aim
+        cells = len(start.grid[0]) if start.flat else 1
+        if not (likely or hints.rows or hints.cols or cells in (1, *USUAL_ROWS)):
+            likely = (1, cells)
+            row.doubt = f"{cells} cells are read as one row; end each row with /"
+        grid = fit_shape(start, hints.rows, hints.cols, likely)
         board = from_grid(checked_grid(grid))
         row.is_raised = start.raised
         if start.flat and board.cells == (0,):
@@ -297,7 +303,7 @@ class Rows:
         if text[:2].isalpha() and not looks_like_cells(text):
             return as_target(text)
         try:
-            grid, _ = fit_shape(parse_rows(text, hints.gap), hints.rows, hints.cols, likely)
+            grid = fit_shape(parse_rows(text, hints.gap), hints.rows, hints.cols, likely)
             return from_grid(checked_grid(grid))
         except InputError as error:
             raise InputError(f"the target: {error}") from None
