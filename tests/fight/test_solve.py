@@ -235,3 +235,11 @@ def test_more_threads_never_make_a_game_too_deep(threads):
     position, limits = Position(["600x4"] * 3, [1, 2, 3]), {"team": [1], "memory": 16 << 20}
     expected = fight.solve(position, threads=1, **limits)
     assert fight.solve(position, threads=threads, **limits) == expected
+
+
+def test_only_teams_that_are_proved_smallest_are_listed():
+    result = fight.coalitions(Position.start(6), timeout=0.3)
+    assert None in result.wins.values()
+    for team in result.smallest:
+        parts = [part for part in result.wins if set(part) < set(team)]
+        assert {result.wins[part] for part in parts} == {False}

@@ -60,8 +60,11 @@ def coalitions(
         seats, by_mask = range(len(position.hands)), splits.wins()
         teams = [team for size in seats[1:] for team in combinations(seats, size)]
         wins = {team: by_mask[mask_of(team)] for team in teams}
-        winning = [team for team in teams if wins[team]]
-        smallest = [team for team in winning if not any({*part} < {*team} for part in winning)]
+        smallest = [
+            team
+            for team in teams
+            if wins[team] and all(wins[part] is False for part in teams if {*part} < {*team})
+        ]
         return Coalitions(wins, tuple(smallest), splits.nodes, call.seconds())
 
 

@@ -59,7 +59,7 @@ class Coalitions:
     Attributes:
         wins: For each team, a tuple of seats, whether it beats the other seats. It is None where
             the time ran out before a proof.
-        smallest: The winning teams that contain no smaller winning team.
+        smallest: The winning teams in which every smaller team is proved to lose.
         nodes: How many positions the call searched.
         seconds: How long it took.
     """
