@@ -71,3 +71,9 @@ def test_bad_input_gets_one_line_and_status_2(cli, command, cause):
     ran = cli(*shlex.split(command))
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
     assert cause in ran.err
+
+
+@pytest.mark.parametrize(("players", "ranks"), [(2, "1234"), (3, "1111")])
+def test_equal_moves_share_a_rank(cli, players, ranks):
+    out = cli("fight", "analyze", "--players", players).out
+    assert "".join(re.findall(r"^ +(\d) +play", out, re.MULTILINE)) == ranks

@@ -114,7 +114,10 @@ def analyze(flags: Namespace) -> Status:
     if position.winner is not None:
         print(f"The game is over: seat {position.winner} has won.")
         return Status.DONE
-    rows = [(str(rank), str(each.move), describe(each)) for rank, each in enumerate(outcomes, 1)]
+    rows, ranks = [], dict[object, int]()
+    for place, each in enumerate(outcomes, 1):
+        value = (position.turn in each.winners, bool(each.winners), each.plies)
+        rows.append((str(ranks.setdefault(value, place)), str(each.move), describe(each)))
     print_table((">rank", f"move of seat {position.turn}", "with best play after it"), rows)
     return Status.DONE
 
