@@ -20,9 +20,7 @@ SEVEN_PAIRS = "2x1,2x2,2x3,2x4,2x5,2x6,2x7"
 def tile_boards(count: int, target: Board, seed: int) -> np.ndarray:
     """Random boards of distinct coins that can reach `target`."""
     size = target.rows * target.cols
-    cells = change.deal(count, range(1, size), target.rows, target.cols, seed=seed).reshape(
-        -1, size
-    )
+    cells = change.deal(count, range(1, size), 1, size, seed=seed).reshape(-1, size)
     for row in cells:
         if why_unsolvable(Board(row.reshape(target.rows, target.cols)), target):
             row[[0, 1]] = row[[1, 0]]
@@ -57,7 +55,7 @@ def tiles(rows, cols):
 
 def like_coins(coins, rows, cols):
     target = change.shuffles(coins, rows, cols, stop=1).ravel().tolist()
-    return lambda count: (change.deal(count, coins, rows, cols, seed=1), target)
+    return lambda count: (change.deal(count, coins, rows, cols, target="sorted", seed=1), target)
 
 
 # Boards of many shapes, coins and numbers, by which the choice of tables is fitted and judged.

@@ -136,10 +136,6 @@ class Dealer {
 
   // Refuses what the way of the gap alone rules out.
   void check_order() const {
-    if (!puzzle_.target && has_too_many_odd_counts(grid_, puzzle_.counts)) {
-      throw InputError(
-          "no shuffle of these coins can be mirrored: too many values have an odd count");
-    }
     if (!order_.length) return;
     const int length = *order_.length;
     const int least = gap_distance(corner_);

@@ -49,7 +49,7 @@ def test_every_shape_gets_an_answer_in_no_time(rows, cols):
     size = rows * cols - 1
     for kinds in (size, size - 1, 3):
         coins = [1 + i % max(1, kinds) for i in range(size)]
-        (cells,) = change.deal(1, coins, rows, cols, seed=kinds)
+        (cells,) = change.deal(1, coins, 1, size + 1, seed=kinds).reshape(1, rows, cols)
         target = Board(cells).play(Board(cells).legal_moves()[0])
         for board in change.deal(3, target=target, seed=1):
             checked(Board(board), target, timeout=0)

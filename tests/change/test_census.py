@@ -42,6 +42,7 @@ def test_independent_histograms(case):
         ("", 1, 1),
     ],
 )
+@pytest.mark.filterwarnings("ignore:no shuffle")
 def test_agrees_with_the_reference(coins, rows, cols):
     assert change.census(coins, rows, cols) == reference.change.census(coins, rows, cols)
 
@@ -54,9 +55,18 @@ def test_an_unsolvable_shuffle_loses_the_match():
 
 
 def test_too_many_odd_counts_need_no_table():
-    census = change.census(range(1, 25), 5, 5, memory=0)
+    with pytest.warns(UserWarning, match="no shuffle of these coins can be mirrored: each value"):
+        census = change.census(range(1, 25), 5, 5, memory=0)
     assert census.unsolvable == census.shuffles == 620448401733239439360000
     assert (census.histogram, census.mean, census.hardest) == ({}, None, ())
+
+
+@pytest.mark.parametrize("command", [["deal", 1], ["census", "--plot", "empty.png"]])
+def test_coins_that_cannot_be_mirrored_get_their_cause(cli, command, tmp_path, monkeypatch):
+    pytest.importorskip("matplotlib")
+    monkeypatch.chdir(tmp_path)
+    ran = cli("change", *command, "--coins", "1,2,3,4,5", "--rows", 3, "--cols", 2)
+    assert (ran.status, "with an odd count" in ran.err, [*tmp_path.iterdir()]) == (2, True, [])
 
 
 def test_a_census_that_does_not_fit_says_what_it_needs():

@@ -158,7 +158,7 @@ def test_a_target_supplies_the_coins_and_the_shape():
         ({"target": FIFTEEN, "length": 4}, "the gap alone needs 6"),
         ({"coins": range(1, 16), "rows": 4, "target": "sorted", "length": 2}, "undo the first"),
         ({"coins": range(1, 16), "rows": 4, "length": 9}, "odd number of rows"),
-        ({"coins": range(1, 12), "length": 9}, "too many values have an odd count"),
+        ({"coins": range(1, 12), "length": 9}, "each value with an odd count"),
         ({"coins": "4x1", "rows": 5, "cols": 1, "length": 3}, "all take 2"),
         ({"coins": "15x1", "target": FIFTEEN}, "must hold the board's coins"),
         ({"rows": 2, "target": FIFTEEN}, "4 x 4"),

@@ -62,9 +62,6 @@ def test_the_census_plot(cli, tmp_path):
     match = ["--games", 1, "--budget", 18, "--plot", tmp_path / "one.svg"]
     assert cli("change", "census", *match).status == 0
     assert "Perfect play wins 99.98% of matches" in (tmp_path / "one.svg").read_text()
-    hopeless = ["--coins", "1,2,3,4,5", "--cols", 2, "--plot", tmp_path / "none.png"]
-    assert cli("change", "census", *hopeless).status == 0
-    assert (tmp_path / "none.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_plotting_without_the_extra_says_what_to_install(cli, monkeypatch):

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from coinsolve._checks import PathOrFile
+from coinsolve._checks import PathOrFile, warn
 from coinsolve._coins import Coins
 from coinsolve._engine import Call, ProgressOption
 from coinsolve._imports import core, late_import
@@ -51,6 +51,8 @@ def census(
     with Call(timeout, memory, threads, progress) as call:
         setup = Setup.checked(coins, rows, cols)
         check_mirror_rows(setup.rows)
+        if reason := setup.why_never_mirrored():
+            warn(reason)
         result = _count_lengths(setup, call)
         if output is not None:
             with late_import:

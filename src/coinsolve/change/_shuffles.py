@@ -21,6 +21,7 @@ from coinsolve.change._board import (
     goal_for,
 )
 from coinsolve.change._notation import MAX_CELLS, TOO_MANY_CELLS
+from coinsolve.change._solve import why_unsolvable
 
 
 class _Default(int):
@@ -73,6 +74,13 @@ class Setup:
                     break
                 place -= starting_so
         return from_cells([*cells, 0], self.cols)
+
+    def why_never_mirrored(self) -> str | None:
+        """None if some arrangement of the coins is mirrored. The rows are odd in number."""
+        odd = sum(count % 2 for count in Counter(self.coins).values())
+        if odd < self.cols:
+            return None
+        return f"no shuffle of these coins can be mirrored: {why_unsolvable(self.shuffle(0), None)}"
 
     def empty_boards(self, count: int, advice: str) -> npt.NDArray[np.int32]:
         load_numpy()
@@ -171,6 +179,8 @@ def deal(
             length = whole_number(length, "length", 0, MAX_LENGTH)
             if goal is None:
                 check_mirror_rows(setup.rows)
+        if goal is None and setup.rows % 2 and (reason := setup.why_never_mirrored()):
+            raise InputError(reason)
         if seed is None:
             seed = int.from_bytes(os.urandom(8), "little")
         seed = whole_number(seed, "seed", 0, 2**64 - 1)

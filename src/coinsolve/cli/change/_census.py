@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from coinsolve import change
+from coinsolve import InputError, change
 from coinsolve._checks import whole_number
 from coinsolve.change import Census
 from coinsolve.cli._commands import Topic, search_flags
@@ -50,6 +50,8 @@ def census(flags: Namespace) -> Status:
         print_json({**public_fields(result), "win_probability": chance})
     else:
         _describe(result, games, budget, chance)
+    if flags.plot and result.mean is None:
+        raise InputError(f"no shuffle can be solved, so there is nothing to draw in {flags.plot}")
     if flags.plot:
         _plot.save(result, games, budget, flags.plot)
     return Status.DONE
