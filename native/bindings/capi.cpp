@@ -2,9 +2,8 @@
 #include <cstdio>
 #include <cstring>
 
+#include "bindings/boards.hpp"
 #include "bindings/capi_table.h"
-#include "bindings/cells.hpp"
-#include "bindings/host.hpp"
 #include "fight/solver.hpp"
 #include "support/errors.hpp"
 
@@ -63,22 +62,23 @@ void* options_copy(void* python_limits) {
 void options_free(void* options) { delete static_cast<Limits*>(options); }
 
 // These functions promise letters, which larger boards do not have.
-change::Grid small_grid(int rows, int cols) {
+change::BoardView small_board(int rows, int cols, const int32_t* cells, const int32_t* target) {
   if (int64_t{rows} * cols > change::kMaxSmallCells) throw InputError("a board has 1 to 26 cells");
-  return {rows, cols};
+  return {rows, cols, cells, target ? change::Goal::kTarget : change::Goal::kMirror, target};
 }
 
 int change_solve(const void* options, int rows, int cols, const int32_t* cells,
                  const int32_t* target, int* length, char* moves, size_t moves_size) {
   return with_status(options && cells && length, [&] {
     Budget budget(limits_of(options));
-    const change::Grid grid = small_grid(rows, cols);
-    Results answers(1, moves != nullptr);
-    answers.solve(grid, {cells, size_t(grid.size())}, target, {}, budget);
+    const change::BoardView view = small_board(rows, cols, cells, target);
+    const change::EncodedBoard start(view);
+    change::Answers answers(1, moves != nullptr);
+    change::Solver(start.puzzle, {}, answers, budget).solve({&start.board, 1});
     *length = answers.lengths[0];
     if (moves && *length >= 0) {
       if (moves_size <= size_t(*length)) throw InputError("the buffer is too short for the moves");
-      answers.spell(0, change::Notation::kCell, moves);
+      spell(answers.moves[0], view, change::Notation::kCell, moves);
       moves[*length] = '\0';
     }
     return status_of(*length);
@@ -88,30 +88,29 @@ int change_solve(const void* options, int rows, int cols, const int32_t* cells,
 // Holds the full mirror table for one shape and set of coins, for look-ups from any thread.
 class Distances {
  public:
-  Distances(const change::Grid& grid, const int32_t* cells, Budget& budget)
-      : question_(grid, cells, nullptr) {
-    if (grid.rows() == 1) return;  // one row is its own mirror
-    const change::HeuristicSelector selector(question_.puzzle, change::Method::kTable, budget);
+  Distances(const change::BoardView& board, Budget& budget) : first_(board) {
+    if (board.rows == 1) return;  // one row is its own mirror
+    const change::HeuristicSelector selector(first_.puzzle, change::Method::kTable, budget);
     full_ = selector.load(*selector.start(), budget);
   }
 
   int of(const int32_t* cells) const {
-    const auto board = question_.coins.encode(cells);
+    const auto board = first_.coins.encode(cells);
     if (!board) throw InputError("the board must have the table's coins, and one gap");
     if (!full_) return 0;
-    if (question_.puzzle.obstacle(*board) != change::Obstacle::kNone) return change::kUnsolvable;
+    if (first_.puzzle.obstacle(*board) != change::Obstacle::kNone) return change::kUnsolvable;
     return std::get<change::ExactMirror>(full_->heuristic).table().distance(*board);
   }
 
  private:
-  const Question question_;
+  const change::EncodedBoard first_;
   std::optional<change::LoadedTier> full_;
 };
 
 int change_table_open(const void* options, int rows, int cols, const int32_t* cells, void** table) {
   return with_status(options && cells && table, [&] {
     Budget budget(limits_of(options));
-    *table = new Distances(small_grid(rows, cols), cells, budget);
+    *table = new Distances(small_board(rows, cols, cells, nullptr), budget);
     return kOk;
   });
 }

@@ -129,7 +129,6 @@ struct Splits {
   void open_checkpoint(Checkpoint& checkpoint, const Call& call) {
     run(call, [&](Budget& budget) {
       coalitions.use(journal.emplace(checkpoint, "coalitions", position, budget));
-      return true;
     });
   }
 
@@ -142,7 +141,7 @@ struct Splits {
         nodes += budget.nodes();
         throw;
       }
-      return nodes += budget.nodes();
+      nodes += budget.nodes();
     });
   }
 

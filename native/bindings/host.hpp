@@ -49,14 +49,19 @@ auto run(const Call& call, const Work& work) {
   Limits limits = call.limits;
   if (!limits.find_cache) limits.find_cache = [&] { return away.ask_for_cache(call.find_cache); };
   Budget budget(std::move(limits), host, listening);
-  auto result = work(budget);
-  budget.announce();
-  return result;
+  if constexpr (std::is_void_v<decltype(work(budget))>) {
+    work(budget);
+    budget.announce();
+  } else {
+    auto result = work(budget);
+    budget.announce();
+    return result;
+  }
 }
 
 void bind_change(py::module_& module);
+void bind_batch(py::module_& module);
 void bind_rows(py::module_& module);
-void bind_puzzles(py::module_& module);
 void bind_fight(py::module_& module);
 void bind_testing_change(py::module_& module);
 void bind_testing_fight(py::module_& module);

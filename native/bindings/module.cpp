@@ -64,10 +64,8 @@ PYBIND11_MODULE(_core, module, py::mod_gil_not_used()) {
 
   auto change_module = module.def_submodule("change");
   bind_change(change_module);
-  auto rows_module = module.def_submodule("rows");
-  bind_rows(rows_module);
-  auto puzzles_module = module.def_submodule("puzzles");
-  bind_puzzles(puzzles_module);
+  bind_batch(change_module);
+  bind_rows(change_module);
   auto fight_module = module.def_submodule("fight");
   bind_fight(fight_module);
 

@@ -1,34 +1,19 @@
 // Hooks for the tests and benchmarks of Change Change. Nothing else calls them.
 #include <pybind11/stl.h>
 
-#include "bindings/cells.hpp"
-#include "bindings/host.hpp"
+#include "bindings/boards.hpp"
+#include "change/batch.hpp"
 
 namespace coinsolve::bindings {
 namespace {
 
-// What each tier of the default method is estimated to take to build, in seconds.
-std::vector<double> tier_seconds(int rows, int cols, const Cells& cells,
-                                 const std::optional<Cells>& target, const Call& call) {
-  using namespace change;
-  return run(call, [&](Budget& budget) {
-    const Grid grid(rows, cols);
-    const Question question(grid, cells.data(), one_board(grid, target));
-    const HeuristicSelector selector(question.puzzle, Method::kAuto, budget);
-    std::vector<double> seconds;
-    for (const SharedTier& tier : selector.tiers()) seconds.push_back(tier->build_cost() / 1e9);
-    return seconds;
-  });
-}
+using namespace change;
 
 // For each tier: the work of building it, the work of one node, and its strength.
-auto tier_work(int rows, int cols, const Cells& cells, const std::optional<Cells>& target,
-               const Call& call) {
-  using namespace change;
+auto tier_work(const BoardArray& boards, const Call& call) {
   using Amounts = decltype(amounts(Work{}));
-  const Grid grid(rows, cols);
-  const Question question(grid, cells.data(), one_board(grid, target));
-  const HeuristicSelector selector(question.puzzle, Method::kAuto, Budget(call.limits));
+  const HeuristicSelector selector(EncodedBoard(boards[0]).puzzle, Method::kAuto,
+                                   Budget(call.limits));
   std::vector<std::tuple<std::vector<Amounts>, Amounts, double>> tiers;
   for (const SharedTier& tier : selector.tiers()) {
     std::vector<Amounts> builds;
@@ -39,18 +24,14 @@ auto tier_work(int rows, int cols, const Cells& cells, const std::optional<Cells
 }
 
 // The solutions of boards that have the same coins. With no tier, the engine chooses.
-std::vector<std::string> solve_on_tier(int rows, int cols, const Cells& cells,
-                                       const std::optional<Cells>& target,
-                                       std::optional<size_t> tier, const Call& call) {
-  using namespace change;
+std::vector<std::string> solve_on_tier(const BoardArray& boards, std::optional<size_t> tier,
+                                       const Call& call) {
   return run(call, [&](Budget& budget) {
-    const Grid grid(rows, cols);
-    Results results(cells.size() / grid.size(), true);
-    results.solve(grid, cells, one_board(grid, target), {.only_tier = tier}, budget);
+    Answers answers(boards.size(), true);
+    solve_each(boards, {.only_tier = tier}, answers, budget);
     std::vector<std::string> letters;
-    for (const Moves& moves : results.moves) {
-      letters.push_back(spelled(moves, results.gaps[letters.size()], grid));
-    }
+    for (const Moves& moves : answers.moves)
+      letters.push_back(spelled(moves, boards[letters.size()]));
     return letters;
   });
 }
@@ -58,9 +39,8 @@ std::vector<std::string> solve_on_tier(int rows, int cols, const Cells& cells,
 }  // namespace
 
 void bind_testing_change(py::module_& module) {
-  module.def("tier_seconds", &tier_seconds);
   module.def("tier_work", &tier_work);
-  module.attr("prices") = amounts(change::kCosts.step);
+  module.attr("prices") = amounts(kCosts.step);
   module.def("solve_on_tier", &solve_on_tier);
 }
 

@@ -17,7 +17,8 @@ std::string describe(const char* action, size_t number, size_t count, double byt
 }
 
 std::shared_ptr<Table> obtain(const TablePlan& plan, size_t number, size_t count, bool from_disk,
-                              Budget& budget) {
+                              Budget& whole) {
+  Budget budget(whole, HUGE_VAL);  // with stages of its own
   memory_cache::make_room(uint64_t(plan.bytes + plan.scratch_bytes), budget.memory());
   const auto table = plan.make_index(budget);
   const size_t bytes = table->payload_bytes();

@@ -65,6 +65,7 @@ Solver::Solver(const Puzzle& puzzle, const SolveOptions& options, Answers& answe
 }
 
 void Solver::add(const Board& board, size_t place, int longest) {
+  ++added_;
   if (puzzle_.is_goal(board)) {
     answers_.close(place, 0);
   } else if (puzzle_.obstacle(board) != Obstacle::kNone) {
@@ -108,7 +109,7 @@ void Solver::solve_with_checkpoint(const Board& board, Checkpoint& file) {
   file.run([&] { solve(); }, save);
 }
 
-void Solver::solve(size_t others) {
+void Solver::solve() {
   if (jobs_.empty()) return;
   budget_.poll();
   auto selector =
@@ -116,12 +117,10 @@ void Solver::solve(size_t others) {
   if (!options_.search) return look_up_bounds(*selector);
   SharedTier tier = options_.upgrade ? tier_earned_before(*selector, budget_) : selector->start();
   if (options_.only_tier) tier = selector->tiers().at(*options_.only_tier);
-  for (Effort effort{0, 0};;) {
+  // Where a batch comes in slices, what the earlier ones spent is evidence too.
+  for (Effort effort{options_.boards_to_come > 0 ? double(selector->spent) : 0, 0};;) {
     // The last tier's tables are let go before the next ones are built.
     const LoadedTier loaded = selector->load(*tier, budget_);
-    if (const size_t total = answers_.lengths.size(); total > 1) {
-      budget_.begin_stage("boards", total, total - others - jobs_.size());
-    }
     if (const auto* exact = std::get_if<ExactMirror>(&loaded.heuristic)) {
       return walk_table(exact->table(), std::exchange(jobs_, {}), answers_, budget_);
     }
@@ -183,9 +182,11 @@ Effort Solver::search(const Tier& tier, const LoadedTier& loaded, const Heuristi
     const double bytes = spare_bytes * step.threads() / budget_.threads();
     return guess_by_beams(puzzle_, board, loaded.heuristic, length, nodes, bytes, step);
   };
-  ParallelIda::Terms terms{.node_cost = tier.node.cost(),
-                           .boards_to_come = double(options_.boards_to_come),
-                           .should_pause = should_pause};
+  // Those to come are likely to belong to this puzzle as often as these do.
+  const double to_come =
+      double(options_.boards_to_come) * double(added_) / double(answers_.lengths.size());
+  ParallelIda::Terms terms{
+      .node_cost = tier.node.cost(), .boards_to_come = to_come, .should_pause = should_pause};
   if (options_.any_moves || answers_.moves.empty()) terms.guess = guess;
   ParallelIda ida(puzzle_, jobs_, std::move(terms), answers_, progress_, budget_);
   const Effort effort =

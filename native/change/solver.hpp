@@ -37,8 +37,9 @@ class Solver {
   void add(const Board& board, size_t place, int longest);
   void reserve(size_t boards) { jobs_.reserve(boards); }
   size_t waiting() const { return jobs_.size(); }
-  // `others` are the boards in `answers` that wait for other solvers.
-  void solve(size_t others = 0);
+  const Puzzle& puzzle() const { return puzzle_; }
+  // Advances the budget's progress by each board that it closes.
+  void solve();
   // Gives the boards that have no bound yet the one that needs no table, while `time` lasts.
   void bound_waiting(const Budget& time);
   // One board for each answer.
@@ -56,6 +57,7 @@ class Solver {
   Answers& answers_;
   Budget& budget_;
   std::vector<Job> jobs_;
+  size_t added_ = 0;
   IterationProgress progress_;
   std::function<void()> before_long_build_;
 };

@@ -56,6 +56,10 @@ void Budget::poll() {
     if (budget->cancelled_.load(std::memory_order_relaxed)) throw Cancelled{};
     if (budget->seconds_at(now) >= budget->limits_.seconds) throw TimeoutError();
   }
+  visit_host_if_due(now);
+}
+
+void Budget::visit_host_if_due(Clock::time_point now) {
   const bool may_call_host = call_.host_ && std::this_thread::get_id() == call_.caller_;
   if (may_call_host && now - call_.last_host_call_ >= kHostInterval) call_host(now);
 }

@@ -62,6 +62,8 @@ class Budget {
 
   // Throws if the call must end. Every long loop, on any thread, polls within a few milliseconds.
   COINSOLVE_NOINLINE void poll();
+  // The part of `poll` that lets the host hear of the progress, and end the call.
+  void visit_host_if_due() { visit_host_if_due(Clock::now()); }
   void set_cancelled(bool cancelled) { cancelled_.store(cancelled, std::memory_order_relaxed); }
 
   // For the calling thread, while no workers run.
@@ -89,6 +91,7 @@ class Budget {
   double seconds_at(Clock::time_point time) const {
     return std::chrono::duration<double>(time - start_).count();
   }
+  void visit_host_if_due(Clock::time_point now);
   void call_host(Clock::time_point now);
 
   Budget* const whole_ = nullptr;  // of which this is a step

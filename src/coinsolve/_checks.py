@@ -1,5 +1,6 @@
 """Checks on plain arguments, with messages that say what to change."""
 
+import codecs
 import operator
 import os
 import reprlib
@@ -72,6 +73,25 @@ def at_most(items: Iterable[Any], most: int, complaint: str) -> list[Any]:
     if len(listed) > most:
         raise InputError(complaint)
     return listed
+
+
+def as_path(file: object, name: str, method: str) -> str | None:
+    """None for an open file, which has the method."""
+    if isinstance(file, (str, bytes, os.PathLike)):
+        return os.fsdecode(file)
+    if not hasattr(file, method):
+        raise InputError(f"{name} must be a path or an open file, not {show(file)}")
+    return None
+
+
+def as_encoding(encoding: str, name: str) -> str:
+    try:
+        "".encode(encoding)
+    except (LookupError, TypeError, ValueError):
+        raise InputError(
+            f"{name} must be one such as utf-8 or cp1252, not {show(encoding)}"
+        ) from None
+    return codecs.lookup(encoding).name
 
 
 def check_text_length(text: str, name: str) -> None:

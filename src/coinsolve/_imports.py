@@ -79,4 +79,4 @@ __all__ = ["core", "fractions", "futures", "late_import", "load_numpy", "np", "n
 def load_numpy() -> None:
     """Load NumPy, and the engine's link to it."""
     with late_import:
-        core.change.Answers(0, False).length_array()
+        core.change.Answers(0, False).as_arrays()

@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from coinsolve.change._arrays._batch_run import BatchRun
 
 from coinsolve import InputError, SearchLimitError, _core, change
 from coinsolve._engine import Call
 from coinsolve.change import Board
-from coinsolve.change._arrays._batch_run import BatchRun
 from tests.cases import SAMPLE, read_table
 
 SMALL = "1 X / 5 5 / 1 5"

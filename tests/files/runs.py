@@ -1,14 +1,11 @@
 """Runs `solve_file` on text, and gathers all that it says."""
 
-import contextlib
 import csv
 import io
 import warnings
 from typing import NamedTuple
-from unittest import mock
 
-from coinsolve import InputError, _core, change
-from coinsolve.change._files import _reader
+from coinsolve import InputError, change
 
 
 class Run(NamedTuple):
@@ -37,17 +34,3 @@ def run_file(data, **keywords):
         except InputError as raised:
             error = str(raised)
     return Run(output.getvalue(), [str(note.message) for note in notes], error)
-
-
-@contextlib.contextmanager
-def python_alone():
-    """No row counts as plain, so the engine neither parses nor formats any."""
-
-    def format_none(block, answers, start, stop, keys, notation):
-        return "", start
-
-    with (
-        mock.patch.object(_reader, "form_of", return_value=None),
-        mock.patch.object(_core.rows.Block, "format_plain_rows", format_none),
-    ):
-        yield

@@ -14,8 +14,6 @@ from bench.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve import SearchLimitError, change
 from coinsolve._engine import Call
 from coinsolve.change import Board, Tally
-from coinsolve.change._jobs._job import Job
-from coinsolve.change._jobs._writer import RowFormat
 from tests.cases import SAMPLE
 from tests.files.runs import run_file
 

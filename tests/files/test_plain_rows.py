@@ -6,13 +6,13 @@ import random
 from unittest import mock
 
 import pytest
+from coinsolve.change._files._choice import SAMPLE_LINES
+from coinsolve.change._files._reader import Reader
+from coinsolve.change._jobs._writer import RowFormat
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coinsolve import _core, change
-from coinsolve.change._files._choice import SAMPLE_LINES
-from coinsolve.change._files._reader import Reader
-from coinsolve.change._jobs._writer import RowFormat
 from tests.cases import SAMPLE
 from tests.files.runs import python_alone, run_file
 from tests.fuzzing import ROUNDS, SEED, mutants

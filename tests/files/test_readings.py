@@ -10,8 +10,7 @@ import pytest
 
 from coinsolve import InputError, change
 from coinsolve.change import Board
-from coinsolve.change._files._hints import LAYOUTS
-from coinsolve.change._notation import MAX_CELLS
+from coinsolve.change._notation import LAYOUTS, MAX_CELLS
 from tests.cases import ROOT, SAMPLE
 from tests.files.runs import run_file
 from tests.fuzzing import ROUNDS, SEED

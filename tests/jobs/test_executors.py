@@ -10,11 +10,11 @@ import threading
 from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
+from coinsolve._tasks import Tasks
 
 from bench.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve import InputError, SearchLimitError, change, fight
 from coinsolve._engine import Call
-from coinsolve._tasks import Tasks
 from coinsolve.change import Board, Tally
 from tests.cases import SAMPLE, UNSOLVABLE
 from tests.files.runs import run_file

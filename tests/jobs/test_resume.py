@@ -4,11 +4,11 @@ import json
 import random
 
 import pytest
+from coinsolve.change._jobs._solver import RowSolver
+from coinsolve.change._jobs._writer import Output
 
 from coinsolve import InputError, SearchLimitError, change
 from coinsolve.change import Board, Tally
-from coinsolve.change._jobs._solver import RowSolver
-from coinsolve.change._jobs._writer import Output
 from tests.cases import SAMPLE, UNSOLVABLE
 from tests.jobs.runs import HARD, NEAR, files_in
 

@@ -9,7 +9,7 @@
 
 namespace coinsolve::change {
 
-constexpr int16_t kUnsolvable = -1, kUnfinished = -2;
+constexpr int16_t kUnsolvable = -1, kUnfinished = -2, kNoBoard = -3;
 
 // Filled in as the work goes, so that it is whole even when the call ends in an exception.
 struct Answers {
@@ -23,6 +23,10 @@ struct Answers {
   }
   // Whether the board's answer may be read while others are still being searched.
   bool is_closed(size_t place) const { return closed[place].load(std::memory_order_acquire); }
+  // The length where it is known, and otherwise the bound.
+  int16_t lower_bound(size_t place) const {
+    return lengths[place] == kUnfinished ? bounds[place] : lengths[place];
+  }
 
   std::vector<int16_t> lengths;
   std::vector<int16_t> bounds;  // no solution is shorter

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from coinsolve._core import change as change
 from coinsolve._core import fight as fight
-from coinsolve._core import puzzles as puzzles
-from coinsolve._core import rows as rows
 
 compiler: str
 has_fast_instructions: bool

@@ -366,11 +366,15 @@ def _rows_of(grid: Any) -> Parsed:
 def _read_grid(
     parsed: Parsed, rows: int | None = None, cols: int | None = None, likely: Shape | None = None
 ) -> Grid:
-    sound = parsed._replace(grid=checked_grid(parsed.grid))
-    checked = tuple(map(tuple, _notation.fit_shape(sound, rows, cols, likely)))
+    checked = from_parsed(parsed, rows, cols, likely).grid
     if parsed.raised:
         warn(f"{_notation.RAISED}: {_notation.format_grid(checked)}")
     return checked
+
+
+def from_parsed(parsed: Parsed, rows: int | None, cols: int | None, likely: Shape | None) -> Board:
+    sound = parsed._replace(grid=checked_grid(parsed.grid))
+    return from_grid(tuple(map(tuple, _notation.fit_shape(sound, rows, cols, likely))))
 
 
 def checked_grid(rows: Iterable[Iterable[int]]) -> Grid:

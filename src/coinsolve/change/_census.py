@@ -5,7 +5,7 @@ from collections import Counter
 from coinsolve._checks import PathOrFile, warn
 from coinsolve._coins import Coins
 from coinsolve._engine import Call, ProgressOption
-from coinsolve._imports import core, late_import
+from coinsolve._imports import core
 from coinsolve.change._board import check_mirror_rows, from_cells
 from coinsolve.change._results import MOST_HARDEST, Census, summarize
 from coinsolve.change._shuffles import USUAL_COINS, Setup
@@ -55,8 +55,7 @@ def census(
             warn(reason)
         result = _count_lengths(setup, call)
         if output is not None:
-            with late_import:
-                from coinsolve.change._jobs._start import solve_shuffles
+            from coinsolve.change._file._run import solve_shuffles
 
             solve_shuffles(setup, output, call)
         return result

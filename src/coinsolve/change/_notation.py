@@ -3,14 +3,16 @@
 import functools
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from coinsolve._checks import check_text_length, show, whole_number
+from coinsolve._coins import INITIALS, MAX_VALUE
 from coinsolve._errors import InputError
 from coinsolve._imports import late_import
 
 Shape = tuple[int, int]
 Layout = Literal["lines", "cells", "column", "grids", "pairs", "json"]  # of boards in a file
+LAYOUTS = get_args(Layout)
 
 MAX_CELLS = 64
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -18,9 +20,10 @@ TOO_MANY_CELLS = f"a board has at most {MAX_CELLS} cells"
 USUAL_ROWS = {12: 3, 9: 3, 16: 4, 25: 5}  # by the number of cells in a flat row
 GAP_MARKS = frozenset(["X", "x", "_", ".", "-", "*"])
 # Alone, these more likely stand for a missing board.
-GAP_WORDS = frozenset(["B", "b", "__", "--", "-1", "-1.0", "nan", "NaN", "None", "null", "<NA>"])
+GAP_WORDS = frozenset(
+    ["B", "b", "__", "--", "-1", "-1.0", "nan", "NaN", "None", "null", "NA", "<NA>"]
+)
 RAISED = "0 is a coin here, so every coin is raised by one"
-INITIALS = {"P": 1, "N": 5, "D": 10, "Q": 25}
 
 _CELL = r"([^\s,;|/()\[\]{}]+)"
 _BRACKET = re.compile(r"[()\[\]{}]")
@@ -59,6 +62,8 @@ def parse_cell(text: str) -> int:
         return INITIALS[text.upper()]
     if cents := re.fullmatch(_CENTS, text):
         return int(cents[1])
+    if text.isdecimal():
+        raise InputError(f"{show(text)} is above the limit of {MAX_VALUE:,} for a coin")
     if not re.fullmatch(_NUMBER, text):
         raise InputError(f"cannot read {show(text)}: a cell is a positive whole number, or X")
     if re.fullmatch(r"[1-9][0-9]{0,2}\.000", text):
@@ -70,6 +75,14 @@ def parse_cell(text: str) -> int:
     if value.denominator != 1:
         raise InputError(f"{text} is a fraction; give values as whole numbers, such as cents")
     return int(value)
+
+
+def parse_coin(word: str, gap: str | None) -> int | None:
+    """None for the gap. Where another value stands for that, 0 is a coin."""
+    if word == gap or word in GAP_MARKS or word in GAP_WORDS:
+        return None
+    value = parse_cell(word)
+    return None if str(value) == (gap or "0") else value
 
 
 def checked_gap(gap: int | str | None) -> str | None:
@@ -88,11 +101,9 @@ def parse_cells(words: list[list[str]], flat: bool, gap: str | None) -> Parsed:
             words = [[word.removesuffix(ending) for word in row] for row in words]
     if gap is None:
         return Parsed([[parse_cell(word) for word in row] for row in words], flat)
-    marks = {gap, *GAP_MARKS, *GAP_WORDS}
-    number = int(gap) if gap.isdecimal() else None
-    values = [[number if word in marks else parse_cell(word) for word in row] for row in words]
+    values = [[parse_coin(word, gap) for word in row] for row in words]
     raised = any(0 in row for row in values)
-    grid = [[0 if v is None or v == number else v + raised for v in row] for row in values]
+    grid = [[0 if value is None else value + raised for value in row] for row in values]
     return Parsed(grid, flat, raised)
 
 

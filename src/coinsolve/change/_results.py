@@ -196,6 +196,24 @@ class Census:
         return fractions.Fraction(wins, self.shuffles**games)
 
 
+@public_in("coinsolve.change")
+@dataclass(frozen=True)
+class Tally:
+    """How the rows of a file ended, from `solve_file`.
+
+    Attributes:
+        solved: Rows that got a solution.
+        unsolvable: Rows whose board cannot reach its goal.
+        unfinished: Rows that a limit left without an answer.
+        invalid: Bad rows, which `keep_going` passed over.
+    """
+
+    solved: int = 0
+    unsolvable: int = 0
+    unfinished: int = 0
+    invalid: int = 0
+
+
 def summarize(
     shuffles: int, histogram: dict[int, int], hardest: list[Board], nodes: int, seconds: float
 ) -> Census:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from coinsolve._engine import Call, ProgressOption
-from coinsolve._errors import SearchLimitError, UnsolvableError
+from coinsolve._errors import UnsolvableError
 from coinsolve._imports import core
-from coinsolve.change._board import Board, BoardLike, as_puzzle
-from coinsolve.change._solve import as_solvable, why_unsolvable
+from coinsolve.change._board import BoardLike, as_puzzle
+from coinsolve.change._solve import as_solvable, solve, why_unsolvable
 
 
 def count_solutions(
@@ -42,7 +42,7 @@ def count_solutions(
     """
     with Call(timeout, memory, threads, progress) as call:
         start, goal = as_puzzle(board, target)
-        count = _find_all(start, goal, core.change.Answers(1, False), call).count()
+        count = core.change.find_solutions(start, goal, None, call.limits()).count()
         if count == 0:
             raise UnsolvableError(why_unsolvable(start, goal))
         return count
@@ -85,33 +85,13 @@ def solutions(
     start, goal = as_solvable(board, target)
 
     def search() -> Iterator[str]:
-        first = core.change.Answers(1, True)
-        with Call(timeout, memory, threads, progress) as call:
-            target_cells = goal.cells if goal else None
-            try:
-                first.solve_list(
-                    start.rows, start.cols, start.cells, target_cells, "auto", call.limits()
-                )
-            except SearchLimitError as error:
-                (error.lower_bound,) = first.bounds()
-                raise
-            seconds_left = call.seconds_left()
-        yield first.moves()[0] or ""
+        first = solve(
+            start, target=goal, timeout=timeout, memory=memory, threads=threads, progress=progress
+        )
+        yield first.moves
+        seconds_left = None if timeout is None else max(0, timeout - first.seconds)
         with Call(seconds_left, memory, threads, progress) as call:
-            found = _find_all(start, goal, first, call)
+            found = core.change.find_solutions(start, goal, first.length, call.limits())
         yield from map(found.at, range(1, found.count()))
 
     return search()
-
-
-def _find_all(
-    start: Board, goal: Board | None, length: core.change.Answers, call: Call
-) -> core.puzzles.Solutions:
-    target_cells = goal.cells if goal else None
-    try:
-        return core.puzzles.find_solutions(
-            start.rows, start.cols, start.cells, target_cells, length, call.limits()
-        )
-    except SearchLimitError as error:
-        (error.lower_bound,) = length.bounds()
-        raise

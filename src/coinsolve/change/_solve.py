@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections import Counter
 from typing import Any, Literal, get_args
@@ -81,7 +82,7 @@ def solve(
     with Call(timeout, memory, threads, progress) as call:
         one_of(method, "method", METHODS)
         start, goal = as_puzzle(board, target)
-        question = (start.grid, goal.grid if goal else None, method)
+        question = (start, goal, method)
         try:
             if checkpoint is None:  # spares a quick search the cost of the `with`
                 found = core.change.solve(*question, None, call.limits())
@@ -134,15 +135,13 @@ def approximate(
     """
     with Call(timeout, memory, threads, progress) as call:
         start, goal = as_solvable(board, target)
-        moves, lower_bound, nodes = core.puzzles.approximate(
-            start.rows, start.cols, start.cells, goal.cells if goal else None, call.limits()
-        )
+        moves, final, lower_bound, nodes = core.change.approximate(start, goal, call.limits())
         return Approximation(
             moves=moves,
             length=len(moves),
             lower_bound=lower_bound,
             optimal=lower_bound == len(moves),
-            final=start.play(moves),
+            final=from_grid(final),
             nodes=nodes,
             seconds=call.seconds(),
             _start=start,
@@ -184,16 +183,16 @@ def analyze(
         letters = start.legal_moves()
         if not letters:
             return {}
-        answers = core.change.Answers(len(letters), False)
-        cells = [value for letter in letters for value in start.play(letter).cells]
+        after, answers = core.change.BoardArray(), core.change.Answers(len(letters), False)
+        for place, letter in enumerate(letters):
+            after.put(place, start.play(letter), goal)
         try:
-            answers.solve_list(
-                start.rows, start.cols, cells, goal.cells if goal else None, "auto", call.limits()
-            )
+            answers.solve(after, "auto", math.inf, 0, call.limits())
         except SearchLimitError as error:
-            error.lower_bound = 0 if is_goal(start, goal) else 1 + min(answers.bounds())
+            error.lower_bound = 0 if is_goal(start, goal) else 1 + min(answers.lower_bounds())
             raise
-        ranked = sorted(zip(answers.lengths(), letters, strict=True), key=lambda pair: pair[0])
+        lengths = answers.lengths(0, len(letters))
+        ranked = sorted(zip(lengths, letters, strict=True), key=lambda pair: pair[0])
         return {letter: 1 + length for length, letter in ranked}
 
 
@@ -229,11 +228,7 @@ def prepare(
         ['bytes', 'name', 'stored']
     """
     with Call(timeout, memory, threads, progress) as call:
-        start, goal = as_puzzle(board, target)
-        tables = core.change.prepare(
-            start.rows, start.cols, start.cells, goal.cells if goal else None, call.limits()
-        )
-        return [{"name": name, "bytes": size, "stored": stored} for name, size, stored in tables]
+        return core.change.prepare(*as_puzzle(board, target), call.limits())
 
 
 def obstacle(board: BoardLike, *, target: BoardLike | None = None) -> str | None:
@@ -265,7 +260,7 @@ def as_solvable(board: BoardLike, target: BoardLike | None) -> tuple[Board, Boar
 
 
 def why_unsolvable(board: Board, goal: Board | None) -> str | None:
-    kind = core.change.obstacle(board.rows, board.cols, board.cells, goal.cells if goal else None)
+    kind = core.change.obstacle(board, goal)
     if kind != "odd counts":
         return _REASONS.get(kind)
     odd = sum(count % 2 for count in Counter(filter(None, board.cells)).values())

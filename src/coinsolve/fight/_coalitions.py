@@ -1,15 +1,20 @@
 from __future__ import annotations
 
+import functools
 import os
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from coinsolve._checkpoint import holding
 from coinsolve._engine import Call, DaskClient, ProgressOption
 from coinsolve._errors import SearchLimitError
-from coinsolve._imports import core, futures, late_import
+from coinsolve._imports import core, futures
 from coinsolve.fight._position import Position, pack
 from coinsolve.fight._results import Coalitions
 from coinsolve.fight._solve import mask_of
+
+if TYPE_CHECKING:
+    from coinsolve._executor import Done
 
 
 def coalitions(
@@ -52,7 +57,7 @@ def coalitions(
                 if file:
                     splits.open_checkpoint(file, call.limits())
                 if executor is not None:
-                    _scatter(splits, position, executor, call)
+                    _map_splits(splits, position, executor, call)
                 splits.decide(call.limits())  # after an executor, none is left open
         except SearchLimitError as error:
             if error.limit != "time":
@@ -68,39 +73,38 @@ def coalitions(
         return Coalitions(wins, tuple(smallest), splits.nodes, call.seconds())
 
 
-def _scatter(
+def _map_splits(
     splits: core.fight.Splits,
     position: Position,
     executor: futures.Executor | DaskClient,
     call: Call,
 ) -> None:
-    with late_import:
-        from coinsolve._tasks import Tasks
+    """There are too few splits for a slice to have more than one."""
+    from coinsolve._executor import map_slices
 
-    limit = None
-    with Tasks(executor, call) as tasks:
-        teams = {tasks.submit(_prove, position, team): team for team in splits.open()}
-        while any(teams[future] in splits.open() for future in tasks.pending):
-            for future in tasks.wait():
-                verdict, nodes = future.result()
-                splits.nodes += nodes
-                if isinstance(verdict, SearchLimitError):
-                    limit = limit or verdict
-                else:
-                    splits.record(teams[future], verdict)
-            still_open = splits.open()
-            implied = [future for future in tasks.pending if teams[future] not in still_open]
-            tasks.pending.difference_update(future for future in implied if future.cancel())
-            call.nodes = splits.nodes
-            call.report("splits", len(teams) - len(still_open), len(teams))
-    if limit and splits.open():
-        raise limit
+    teams = splits.open()
+
+    def take(place: int, wins: bool | None) -> None:
+        splits.nodes = call.nodes
+        if wins is not None:
+            splits.record(teams[place], wins)
+
+    map_slices(
+        executor,
+        call,
+        len(teams),
+        work_for=lambda place, _: functools.partial(_prove, position, teams[place]),
+        take=take,
+        report=lambda _: call.report("splits", len(teams) - len(splits.open()), len(teams)),
+        is_wanted=lambda place: teams[place] in splits.open(),
+    )
 
 
-def _prove(call: Call, position: Position, team: int) -> tuple[bool | SearchLimitError, int]:
-    """Whether the team wins, or the limit that stopped the search; and the nodes."""
+def _prove(position: Position, team: int, call: Call) -> Done:
+    from coinsolve._executor import Done
+
     try:
-        (winners, _, _), nodes = pack(position).solve(team, True, None, call.limits())
+        (winners, _, _), call.nodes = pack(position).solve(team, True, None, call.limits())
     except SearchLimitError as error:
-        return error, call.nodes
-    return winners == team, nodes
+        return Done(None, 0, error)
+    return Done(winners == team, 1)

@@ -1,1 +1,0 @@
-"""Batches in memory, as NumPy arrays."""

@@ -1,0 +1,178 @@
+"""Many boards in one call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from coinsolve._checks import one_of
+from coinsolve._engine import Call, DaskClient, ProgressOption
+from coinsolve._errors import SearchLimitError
+from coinsolve._imports import core, futures, load_numpy, np, npt
+from coinsolve.change._board import BoardLike, Target, as_target
+from coinsolve.change._results import UNFINISHED, Batch
+from coinsolve.change._search import Search, board_seconds
+from coinsolve.change._solve import METHODS, Method
+
+
+def solve_many(
+    boards: Iterable[BoardLike],
+    *,
+    target: BoardLike | None = None,
+    method: Method = "auto",
+    moves: bool = False,
+    executor: futures.Executor | DaskClient | None = None,
+    board_timeout: float | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> Batch:
+    """Solve many boards in one call.
+
+    It reads all the boards before it solves any. Their shapes and coins may differ.
+
+    Args:
+        boards: An integer array of the shape `(n, rows, cols)` or `(n, cells)`, which is the
+            fastest form, a data frame with a column for each cell, or any iterable of boards.
+        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
+        method: As for `solve`.
+        moves: Whether to give the moves too. Lengths alone may be quicker.
+        executor: A `concurrent.futures.Executor` or a Dask `Client` that does the solving.
+            `memory` and `threads` then hold for each of its tasks, and `threads` defaults to 1.
+        board_timeout: Seconds for one board's own search, not counting the building of tables.
+            A board that takes longer gets the length -2, and the others go on.
+        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
+
+    Returns:
+        A `Batch`, whose `lengths` are in the order of the boards, with -1 for an unsolvable one.
+
+    Raises:
+        SearchLimitError: Time or memory ran out. Its `partial` is the `Batch` so far. If an
+            iterator was still being read, that covers only the boards taken from it.
+        InputError: A board, the target or another argument is not valid.
+
+    Example:
+        >>> from coinsolve import change
+        >>> batch = change.solve_many(["1 2 / X 3", "2 1 / 3 X"], target="sorted", moves=True)
+        >>> batch.lengths.tolist(), batch.moves
+        ([1, -1], ['D', None])
+    """
+    load_numpy()
+    from coinsolve.change._board_array import read_boards
+
+    with Call(timeout, memory, threads, progress) as call:
+        search = Search(
+            one_of(method, "method", METHODS), bool(moves), board_seconds(board_timeout)
+        )
+        array, answers = core.change.BoardArray(), None
+
+        def batch() -> Batch:
+            found = answers or core.change.Answers(len(array), search.moves)
+            lengths, bounds = found.as_arrays()
+            spelled = found.moves(array, "cell") if moves else None
+            return Batch(lengths, spelled, found.nodes, call.seconds(), bounds)
+
+        try:
+            read_boards(boards, as_target(target), call, array)
+            answers = core.change.Answers(len(array), search.moves)
+            search.fill(answers, array, executor, call)
+        except SearchLimitError as error:
+            error.partial = batch()
+            raise
+        call.report("boards", len(array), len(array))
+        return batch()
+
+
+def lower_bounds(
+    boards: Iterable[BoardLike],
+    *,
+    target: BoardLike | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> npt.NDArray[np.int16]:
+    """Bound the length of many boards from below, without searching.
+
+    It uses the strongest tables that are in memory or stored, so `prepare` can raise the bounds.
+    With a target, a bound is never below the Manhattan distance.
+
+    Args:
+        boards: An integer array of the shape `(n, rows, cols)` or `(n, cells)`, which is the
+            fastest form, a data frame with a column for each cell, or any iterable of boards.
+        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
+        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
+
+    Returns:
+        For each board, a length that no solution is below, or -1 if the board is unsolvable.
+
+    Raises:
+        SearchLimitError: Time or memory ran out. Its `partial` is the array, with -2 for the
+            boards that were not reached.
+        InputError: A board, the target or another argument is not valid.
+
+    Example:
+        >>> from coinsolve import change
+        >>> change.lower_bounds(["1 2 3 / X 4 5", "2 1 3 / 4 5 X"], target="sorted").tolist()
+        [2, -1]
+    """
+    with Call(timeout, memory, threads, progress) as call:
+        return _label(core.change.bound_each, (), boards, as_target(target), call)
+
+
+def analyze_many(
+    boards: Iterable[BoardLike],
+    *,
+    target: BoardLike | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> npt.NDArray[np.int16]:
+    """Find the value of every first move of many boards.
+
+    Args:
+        boards: An integer array of the shape `(n, rows, cols)` or `(n, cells)`, which is the
+            fastest form, a data frame with a column for each cell, or any iterable of boards.
+        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
+        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
+
+    Returns:
+        An array of the shape `(n, 4)`. Its columns are the lengths of the shortest solutions whose
+        first coin goes up, down, left and right, or -1 where there is no such move or no solution.
+
+    Raises:
+        SearchLimitError: Time or memory ran out. Its `partial` is the array, with -2 where a
+            length is not known.
+        InputError: A board, the target or another argument is not valid.
+
+    Example:
+        >>> from coinsolve import change
+        >>> change.analyze_many(["25 10 1 10 / 1 5 5 10 / 1 10 1 X"]).tolist()
+        [[-1, 10, -1, 12]]
+    """
+    with Call(timeout, memory, threads, progress) as call:
+        return _label(core.change.analyze_each, (4,), boards, as_target(target), call)
+
+
+def _label(
+    fill: Callable[[core.change.BoardArray, npt.NDArray[np.int16], core.Limits], None],
+    shape: tuple[int, ...],
+    boards: Iterable[BoardLike],
+    target: Target,
+    call: Call,
+) -> npt.NDArray[np.int16]:
+    """`shape` is that of one board's labels."""
+    load_numpy()
+    from coinsolve.change._board_array import read_boards
+
+    array, labels = core.change.BoardArray(), None
+    try:
+        read_boards(boards, target, call, array)
+        labels = np.full((len(array), *shape), UNFINISHED, np.int16)
+        fill(array, labels, call.limits())
+    except SearchLimitError as error:
+        unread = np.full((len(array), *shape), UNFINISHED, np.int16)
+        error.partial = unread if labels is None else labels
+        raise
+    return labels

@@ -1,1 +1,0 @@
-"""Files of boards: bytes, then lines, then blocks of boards, then rows of results."""

@@ -1,1 +1,0 @@
-"""Solves the boards of a file, and writes a row for each."""
