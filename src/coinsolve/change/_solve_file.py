@@ -1,0 +1,115 @@
+"""The public face of `_file`, which loads only when it is called."""
+
+from __future__ import annotations
+
+import contextlib
+
+from coinsolve._checks import PathOrFile, one_of
+from coinsolve._engine import Call, DaskClient, ProgressOption
+from coinsolve._errors import InputError
+from coinsolve._imports import futures
+from coinsolve.change._board import BoardLike
+from coinsolve.change._moves import NOTATIONS, Notation
+from coinsolve.change._notation import Layout
+from coinsolve.change._results import Tally
+from coinsolve.change._search import Search, board_seconds
+
+
+def solve_file(
+    source: PathOrFile,
+    output: PathOrFile,
+    *,
+    target: BoardLike | None = None,
+    rows: int | None = None,
+    cols: int | None = None,
+    layout: Layout | None = None,
+    column: str | None = None,
+    cells: str | None = None,
+    target_column: str | None = None,
+    gap: int | str | None = None,
+    encoding: str | None = None,
+    output_encoding: str | None = None,
+    json: bool = False,
+    approximate: bool = False,
+    moves: bool = True,
+    notation: Notation = "cell",
+    keep_going: bool = False,
+    resume: bool = False,
+    executor: futures.Executor | DaskClient | None = None,
+    scheduler: str | None = None,
+    board_timeout: float | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: ProgressOption = None,
+) -> Tally:
+    """Solve a file of boards, and write a row of results for each, as `change batch` does.
+
+    The keywords are that command's flags, and its notes are warnings here.
+
+    Args:
+        source: The path of the boards, or an open file.
+        output: The path for the results, or an open file. A path is replaced only at the end.
+            Until then the rows are in a file whose name has `.partial` added.
+        target: A board, `"sorted"` or `"gap-first"`, for every row. Without one, the goal is the
+            row's own target if it has one, and otherwise a mirror.
+        rows, cols: The shape of boards that are written as one flat row.
+        layout: How the boards lie in the file. By default this is told from its first lines.
+        column: The column or JSON key that holds the boards.
+        cells: The columns that hold a cell each, such as `"2-10"` or `"c1-c9"`.
+        target_column: The column, range of columns or JSON key that holds each row's target.
+        gap: Another value that stands for the gap, in boards and targets.
+        encoding: The encoding of `source`. By default it is told from the bytes.
+        output_encoding: The encoding of `output`, by default UTF-8.
+        json: Write a JSON object a line, as for a path that ends in `.json` or `.jsonl`.
+        approximate: Give each board the best solution found in its time, and a `lower_bound`.
+        moves: If false, the column `moves` stays empty, which may be quicker.
+        notation: How to write the moves; see `Board.play`.
+        keep_going: Mark a bad row `invalid` and go on, where it would end the run.
+        resume: Keep the rows that an earlier run left at the path `output`.
+        executor: A `concurrent.futures.Executor` or a Dask `Client` that does the solving.
+            `memory` and `threads` then hold for each of its tasks, and `threads` defaults to 1.
+        scheduler: The address of a Dask cluster, in place of an `executor`.
+        board_timeout: Seconds for one board's search, after which it is marked `unfinished`.
+        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
+
+    Returns:
+        A `Tally` of all the rows, including those that `resume` kept.
+
+    Raises:
+        InputError: A row or an argument is not valid, the kept rows are for another job, or
+            another run is writing `output`.
+        SearchLimitError: Time or memory ran out. Its `partial` is the `Tally` so far.
+        OSError: A file or the cluster failed.
+
+    Example:
+        >>> import io, sys
+        >>> from coinsolve import change
+        >>> tally = change.solve_file(io.StringIO("1 2 3 / X 4 5"), sys.stdout, target="sorted")
+        board,length,moves
+        1 2 3 / X 4 5,2,EF
+        >>> tally.solved
+        1
+    """
+    from coinsolve.change._file._reading import ReadOptions
+    from coinsolve.change._file._run import Options, solve_source
+    from coinsolve.change._file._write import Format
+
+    with Call(timeout, memory, threads, progress) as call, contextlib.ExitStack() as stack:
+        reading = ReadOptions.checked(
+            target, rows, cols, gap, layout, column, cells, target_column, encoding
+        )
+        method = "approximate" if approximate else "auto"
+        search = Search(method, bool(moves), board_seconds(board_timeout))
+        notation = one_of(notation, "notation", NOTATIONS)
+        form = Format.checked(
+            output, bool(json), bool(approximate), search.moves, notation, output_encoding
+        )
+        if scheduler is not None:
+            if executor is not None:
+                raise InputError("give an executor or a scheduler, not both")
+            from coinsolve._executor import dask_client
+
+            executor = stack.enter_context(dask_client(scheduler, call))
+        options = Options(search, form, bool(keep_going), bool(resume), executor)
+        return solve_source(source, output, reading, options, call)
