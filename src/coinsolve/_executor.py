@@ -30,7 +30,7 @@ class Done(NamedTuple):
     """What a task gives back. It may do only the first items of its slice."""
 
     result: Any
-    count: int
+    items: int
     limit: SearchLimitError | None = None
 
 
@@ -63,11 +63,11 @@ def map_slices(
                     tasks.submit(work_for(start, stop), start, stop)
             for start, stop, outcome, seconds in tasks.wait():
                 take(start, outcome.result)
-                done += outcome.count
+                done += outcome.items
                 limit = limit or outcome.limit
-                if start + outcome.count < stop:
-                    heapq.heappush(waiting, (start + outcome.count, stop))
-                pace = outcome.count / max(seconds, 1e-6)
+                if start + outcome.items < stop:
+                    heapq.heappush(waiting, (start + outcome.items, stop))
+                pace = outcome.items / max(seconds, 1e-6)
                 items_a_task = 1 + int(min(pace * TASK_SECONDS, size / _FEWEST_SLICES))
             tasks.drop(lambda start: not is_wanted(start))
             report(done)

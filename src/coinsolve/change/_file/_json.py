@@ -65,7 +65,7 @@ def _rows(pieces: Iterable[str], in_list: bool) -> Iterator[Rows]:
 
 
 def _next_value(text: str, at: int, line: int, is_last: bool) -> tuple[Any, int]:
-    """The value and its end, which is `at` if it needs more text. A broken one ends with its line."""
+    """The value and its end, or `at` if it needs more text. A broken one ends with its line."""
     try:
         value, end = _decode(text, at)
         return value, at if end == len(text) and text[-1].isdigit() and not is_last else end
@@ -91,7 +91,7 @@ def _next_value(text: str, at: int, line: int, is_last: bool) -> tuple[Any, int]
 def _table_in(value: Any) -> list[Any]:
     """An object may hold a whole table: by columns, by rows, or as its one list of boards."""
     members = [*value.values()] if isinstance(value, dict) else []
-    if not any([isinstance(member, (dict, list)) for member in members]):
+    if not any(isinstance(member, (dict, list)) for member in members):
         return [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         names = [*map(str, value["columns"])]

@@ -138,7 +138,7 @@ class Reading:
         return board, target
 
     def parse(self, text: str, gap: str | None) -> Parsed:
-        """Where there are several fields, each is a cell or each is a row. An empty one is the gap."""
+        """Of several fields, each is a cell or each is a row. An empty one is the gap."""
         if BETWEEN_CELLS not in text:
             return _notation.parse_rows(text, gap)
         rows = [line.split(BETWEEN_CELLS) for line in text.split("\n")]
@@ -152,7 +152,7 @@ class Reading:
         return parsed
 
     def sides(self, fields: list[str]) -> tuple[int | None, int | None]:
-        """The rows and columns, as far as the flags, the names or the row's own fields give them."""
+        """The rows and columns, as far as the flags, the names or the row's fields give them."""
         if self.options.rows or self.options.cols:
             return self.options.rows, self.options.cols
         return self.shape or stated_shape({self.names[at]: fields[at] for at in self.sized_by})

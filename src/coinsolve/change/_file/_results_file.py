@@ -68,7 +68,7 @@ class ResultsFile:
 
     @contextlib.contextmanager
     def writing(self, encoding: str, record: dict[str, Any] | None) -> Iterator[Output]:
-        """The caller keeps `record` up to date. After an error the rows stay in the partial file."""
+        """The caller keeps `record` up to date. After an error the partial file stays."""
         if record is not None:
             load_record(self.final)
             load_record(self.partial)

@@ -110,7 +110,7 @@ class Earlier:
 
     @contextlib.contextmanager
     def set_aside(self) -> Iterator[None]:
-        """Frees the partial file. If the run ends early, that gets the rows which it did not reach."""
+        """Frees the partial file. If the run ends early, that gets the rows it did not reach."""
         self._save(self._files.kept)
         self._sources = [self._files.partial, self._files.kept]
         try:

@@ -215,7 +215,8 @@ class Reader:
         if deciding:
             keys = ([row[at] for at in deciding if at < len(row)] for row in rows)
             runs = [len([*run]) for _, run in groupby(keys)]
-        declined, start = [], 0
+        declined: list[int] = []
+        start = 0
         for size in runs:
             try:
                 if deciding:

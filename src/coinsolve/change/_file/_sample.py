@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import chain, islice, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coinsolve._checks import MAX_TEXT, show
 from coinsolve._errors import InputError
@@ -34,7 +34,7 @@ class Sample(NamedTuple):
 class Refusal(InputError):
     """The file cannot be read with these flags. One of `flags` might settle it."""
 
-    def __init__(self, line: int, cause: str, *flags: dict[str, object]) -> None:
+    def __init__(self, line: int, cause: str, *flags: dict[str, Any]) -> None:
         super().__init__(f"line {line}: {cause}")
         self.flags = flags
 
@@ -50,6 +50,7 @@ def take_sample(head: str, has_ended: bool, options: ReadOptions) -> Sample:
     has_pairs = options.layout == "pairs" or any(not title["start"] for title in titles)
 
     splits = {}
+    batches: Iterator[Records]
     for split in _splits(head.lstrip()[:1], top, options):
         if split.startswith("json"):
             from coinsolve.change._file._json import split_json
@@ -76,7 +77,7 @@ def _first_records(batches: Iterator[Records], split: str) -> list[Record]:
         sample.append(record)
         if not _is_title(record, split) or len(sample) > _TITLES:
             break
-    return sample + [*islice(records, SAMPLE - 1)]
+    return [*sample, *islice(records, SAMPLE - 1)]
 
 
 def _is_title(record: Record, split: str) -> bool:
