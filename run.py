@@ -34,7 +34,7 @@ JOBS = {
     "compare": ("", ["bench.tracking.compare"]),
     "record": ("", ["bench.tracking.record"]),
     "chart": ("plot", ["bench.tracking.chart"]),
-    "peers": ("", ["bench.peers"]),
+    "peers": ("", ["bench.studies.peers"]),
 }
 
 

@@ -3,7 +3,7 @@ import statistics
 import pytest
 
 from bench.cases import CASES
-from bench.measure import runner
+from bench.tracking.measure import runner
 
 ROUNDS = 3
 

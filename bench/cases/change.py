@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bench.cases.case import CALLS, GATE, QUICK, Case, Counted, Limits, repeated, with_memory
-from bench.inputs import (
+from bench.cases.inputs import (
     COINS_5X4,
     COINS_5X5,
     FIFTEEN,

@@ -5,7 +5,7 @@ small game of two against two, which two orders of moves confirm.
 from collections.abc import Callable
 
 from bench.cases.case import CALLS, GATE, QUICK, Case, Counted, Limits, repeated, with_memory
-from bench.inputs import hands
+from bench.cases.inputs import hands
 from coinsolve import fight, reference
 from coinsolve.fight import Position
 

@@ -15,7 +15,7 @@ import numpy as np
 
 import coinsolve
 from bench.cases.case import QUICK, Case, Counted, Limits
-from bench.inputs import COINS_5X4, FIFTEEN
+from bench.cases.inputs import COINS_5X4, FIFTEEN
 from coinsolve import change
 
 # Shortest solutions of random 24-puzzles take hours to find. On the 50 that Korf and Felner solved

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.measure import ROOT
+from bench.tracking.measure import ROOT
 
 
 def git(*arguments: str) -> str:

@@ -5,8 +5,8 @@ import math
 import statistics
 
 from bench.cases import CASES, names_in
-from bench.measure import CaseFailedError, runner
 from bench.tracking.builds import python_with
+from bench.tracking.measure import CaseFailedError, runner
 
 
 def time_ratios(

@@ -9,8 +9,8 @@ import sys
 from typing import Any
 
 from bench.cases import CASES
-from bench.measure import COUNTING, ROOT, CaseFailedError, runner
 from bench.tracking.instructions import count_instructions
+from bench.tracking.measure import COUNTING, ROOT, CaseFailedError, runner
 from coinsolve import _core
 
 FORMAT = 1

@@ -5,10 +5,10 @@ import json
 from pathlib import Path
 
 from bench.cases import CASES, names_in
-from bench.measure import ROOT
 from bench.tracking import base
 from bench.tracking.builds import python_with
 from bench.tracking.counts import Run, same_tools, take_run
+from bench.tracking.measure import ROOT
 
 BASELINE = ROOT / "bench" / "baseline.json"
 INSTRUCTION_TOLERANCE = 0.03

@@ -16,7 +16,7 @@ import traceback
 from pathlib import Path
 
 from bench.cases import CASES
-from bench.measure import COUNTING, ROOT
+from bench.tracking.measure import COUNTING, ROOT
 from coinsolve import change
 
 

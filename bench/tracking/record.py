@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from bench.cases import CASES, names_in
-from bench.measure import CaseFailedError, runner
 from bench.tracking import history
 from bench.tracking.builds import full_hash, git, python_with
 from bench.tracking.counts import take_run
+from bench.tracking.measure import CaseFailedError, runner
 
 SOURCES = ["CMakeLists.txt", "native", "pyproject.toml", "src"]
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from bench.walks import wander
+from bench.cases.walks import wander
 from coinsolve import InputError, SearchLimitError, change, reference
 from coinsolve.change import Board
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench.long_jobs import ENDLESS, ENDLESS_TARGET
+from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve import InputError, UnsolvableError, change, reference
 from tests.cases import FIFTEEN, SAMPLE, UNSOLVABLE, board_of, boards, read_table, time_out
 

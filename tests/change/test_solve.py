@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coinsolve
-from bench.long_jobs import ENDLESS, ENDLESS_TARGET
-from bench.walks import wander
+from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
+from bench.cases.walks import wander
 from coinsolve import InputError, SearchLimitError, UnsolvableError, _core, change, reference
 from coinsolve._engine import Call
 from coinsolve.change import Board

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from bench.long_jobs import ENDLESS, ENDLESS_TARGET
+from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from tests.cases import SAMPLE, SAMPLE_MOVES, UNSOLVABLE
 
 

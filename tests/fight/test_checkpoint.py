@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bench import team_games
+from bench.studies import team_games
 from coinsolve import InputError, fight
 from coinsolve.fight import Position
 from tests.cases import DATA, run_python

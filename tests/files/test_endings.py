@@ -10,7 +10,7 @@ import threading
 
 import pytest
 
-from bench.long_jobs import ENDLESS, ENDLESS_TARGET
+from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve import SearchLimitError, change
 from coinsolve._engine import Call
 from coinsolve.change import Board, Tally

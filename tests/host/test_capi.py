@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import coinsolve
-from bench.long_jobs import ENDLESS, ENDLESS_TARGET
+from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve import _core, change
 from coinsolve.change import Board
 from tests.cases import ROOT, SAMPLE, UNSOLVABLE

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import coinsolve
-from bench.long_jobs import LONG_JOBS
+from bench.cases.long_jobs import LONG_JOBS
 from coinsolve import Progress, SearchLimitError, _core, change, fight
 from coinsolve._engine import Call
 from coinsolve._progress import Bar
@@ -161,7 +161,7 @@ def test_python_can_exit_while_daemon_threads_search():
 def test_memory_holds(job):
     code = """
         import contextlib, sys
-        from bench.memory import peak_bytes, reset_peak
+        from bench.tracking.memory import peak_bytes, reset_peak
         from tests.host.test_host import LONG_JOBS, SearchLimitError
         before = reset_peak()
         with contextlib.suppress(SearchLimitError):

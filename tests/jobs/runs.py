@@ -3,7 +3,7 @@
 import contextlib
 import time
 
-from bench.long_jobs import ENDLESS, ENDLESS_TARGET
+from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve.change import Board
 
 PATIENCE = 60

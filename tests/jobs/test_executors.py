@@ -12,7 +12,7 @@ from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolEx
 import pytest
 from coinsolve._tasks import Tasks
 
-from bench.long_jobs import ENDLESS, ENDLESS_TARGET
+from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve import InputError, SearchLimitError, change, fight
 from coinsolve._engine import Call
 from coinsolve.change import Board, Tally

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from bench.cases import names_in
-from bench.measure import CaseFailedError
 from bench.tracking import base, compare, gate
+from bench.tracking.measure import CaseFailedError
 from tests.cases import DATA
 
 BASELINE = json.loads(gate.BASELINE.read_text())

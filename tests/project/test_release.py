@@ -9,7 +9,7 @@ import shutil
 import pytest
 
 import coinsolve
-from bench.walks import wander
+from bench.cases.walks import wander
 from coinsolve import Progress, SearchLimitError, change, fight
 from coinsolve.change import Board
 from coinsolve.fight import Move, Position

@@ -1,6 +1,6 @@
 """Times single boards of each shape and number of kinds, for the table in docs/limits.md.
 
-Run it as `python -m bench.shapes`. Each board is solved on one thread, with no tables at hand.
+Run it as `python -m bench.studies.shapes`. Each board is solved on one thread, from cold.
 """
 
 import argparse

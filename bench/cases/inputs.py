@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from bench.walks import wander
+from bench.cases.walks import wander
 from coinsolve import change
 from coinsolve.change import Board
 from coinsolve.change._solve import why_unsolvable

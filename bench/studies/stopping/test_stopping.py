@@ -7,7 +7,7 @@ import time
 import pytest
 
 import coinsolve
-from bench.long_jobs import LONG_JOBS
+from bench.cases.long_jobs import LONG_JOBS
 
 STOP_AFTER = 0.7
 LONGEST_DELAY = 0.25

@@ -1,6 +1,6 @@
-"""Fits the prices in `cost_model.hpp` to this machine. Run it as `python -m bench.fit_costs`.
+"""Fits the prices in `cost_model.hpp` to this machine: `python -m bench.studies.fit_costs`.
 
-It times the build and the search of each affordable tier, for each puzzle of `bench/inputs.py`.
+It times the build and the search of each affordable tier, for each of the `PUZZLES`.
 """
 
 import argparse
@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 import coinsolve
-from bench.inputs import PUZZLES
+from bench.cases.inputs import PUZZLES
 from coinsolve import _core
 from coinsolve._engine import Call
 
-HEADER = Path(__file__).parents[1] / "native/change/model/cost_model.hpp"
+HEADER = Path(__file__).parents[2] / "native/change/model/cost_model.hpp"
 BOARDS = 30
 FEWEST_NODES = 20_000  # a shorter search is mostly overhead
 STIFFNESS = 0.05  # keeps a price that the timings do not settle near its present value

@@ -1,6 +1,6 @@
 import functools
 
-from bench.peers.fight_rules import make_successors
+from bench.studies.peers.fight_rules import make_successors
 
 WON = 1000
 

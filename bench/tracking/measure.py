@@ -1,4 +1,4 @@
-"""Runs one case in a new process: `python -m bench.measure NAME` prints what it measured."""
+"""Runs one case in a new process: `python -m bench.tracking.measure NAME` prints its figures."""
 
 import contextlib
 import json
@@ -13,9 +13,9 @@ from typing import Any
 
 from bench.cases import CASES
 from bench.cases.case import Limits
-from bench.memory import peak_bytes, reset_peak
+from bench.tracking.memory import peak_bytes, reset_peak
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 ONE_THREAD = {"threads": 1}
 # The largest default. With it fixed, no count depends on the machine's memory.
 COUNTING = {**ONE_THREAD, "memory": 4 << 30}
@@ -35,7 +35,7 @@ class Runner:
 
     def __init__(self, name: str, cache: str, limits: Limits, python: str) -> None:
         self.name, self.cache = name, cache
-        self._command = [python, "-m", "bench.measure", name, json.dumps(limits)]
+        self._command = [python, "-m", "bench.tracking.measure", name, json.dumps(limits)]
         if CASES[name].prepare:
             self._start("prepare", cache)
 

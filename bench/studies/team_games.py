@@ -3,7 +3,7 @@
 import argparse
 import time
 
-from bench.memory import peak_bytes
+from bench.tracking.memory import peak_bytes
 from coinsolve import SearchLimitError, _core
 from coinsolve._checkpoint import holding
 from coinsolve._engine import Call

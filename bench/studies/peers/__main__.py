@@ -10,8 +10,8 @@ import venv
 from pathlib import Path
 from typing import Any
 
-from bench.inputs import tile_boards
-from bench.measure import ROOT
+from bench.cases.inputs import tile_boards
+from bench.tracking.measure import ROOT
 from coinsolve import change
 
 # slidingpuzzle needs an older NumPy than coinsolve does, so the peers live apart.
@@ -34,7 +34,7 @@ def peers_python() -> str:
 def run(python: str, module: str, job: dict[str, Any], seconds: float) -> dict[str, Any] | None:
     """The answer and the time of one call in a new process, or None at the time limit."""
     with subprocess.Popen(
-        [python, "-m", "bench.peers.timed", module],
+        [python, "-m", "bench.studies.peers.timed", module],
         cwd=ROOT,
         env={**os.environ, "COINSOLVE_CACHE": "off"},
         stdin=subprocess.PIPE,

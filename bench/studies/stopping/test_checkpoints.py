@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 import coinsolve
-from bench.inputs import FIFTEEN, TWENTY_FOUR, tile_boards
+from bench.cases.inputs import FIFTEEN, TWENTY_FOUR, tile_boards
 from coinsolve import change, fight
 from coinsolve.fight import Position
 

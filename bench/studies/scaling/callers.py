@@ -1,4 +1,4 @@
-"""How `solve` calls scale over two Python threads: `python -m bench.scaling.callers`."""
+"""How `solve` calls scale over two Python threads: `python -m bench.studies.scaling.callers`."""
 
 import statistics
 import sys
@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from bench.inputs import COINS_5X4
+from bench.cases.inputs import COINS_5X4
 from coinsolve import change, fight
 
 ROUNDS = 5

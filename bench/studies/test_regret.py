@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import coinsolve
-from bench.inputs import PUZZLES
+from bench.cases.inputs import PUZZLES
 from coinsolve import _core
 from coinsolve._engine import Call
 

@@ -2,7 +2,7 @@
 
 from easyAI import Negamax, TranspositionTable, TwoPlayerGame
 
-from bench.peers.fight_rules import make_successors
+from bench.studies.peers.fight_rules import make_successors
 
 
 class Fight(TwoPlayerGame):

@@ -6,7 +6,10 @@ import sys
 import time
 
 if __name__ == "__main__":
-    solver, job = importlib.import_module(f"bench.peers.{sys.argv[1]}"), json.load(sys.stdin)
+    solver, job = (
+        importlib.import_module(f"bench.studies.peers.{sys.argv[1]}"),
+        json.load(sys.stdin),
+    )
     start = time.perf_counter()
     answer = solver.solve(job)
     print(json.dumps({"answer": answer, "seconds": time.perf_counter() - start}))

@@ -1,4 +1,7 @@
-"""How a file scales from one Dask worker to two: `python -m bench.scaling.cluster [BOARDS]`."""
+"""How a file scales from one Dask worker to two.
+
+Run it as `python -m bench.studies.scaling.cluster [BOARDS]`.
+"""
 
 import io
 import logging
