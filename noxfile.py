@@ -335,6 +335,7 @@ def build(session, cc, cxx, packages=None, **defines):
         "CMAKE_PREFIX_PATH": site_packages(session),
         "CMAKE_MODULE_PATH": site_packages(session) / "cython_cmake/cmake",
         "COINSOLVE_TESTS": True,
+        "COINSOLVE_HOOKS": True,
         "COINSOLVE_MODULES": bool(packages),
         "COINSOLVE_WERROR": True,
         "DOCTEST_INCLUDE_DIR": folder / "include",

@@ -73,7 +73,11 @@ def install(extra: str) -> None:
     package = f".[{extra}]" if extra else "."
     # With the same tools and the same folder each time, only what has changed is compiled.
     pip_install(*build_tools())
-    pip_install("--no-build-isolation", "--config-settings=build-dir=build/run", package)
+    settings = [
+        "--config-settings=build-dir=build/run",
+        "--config-settings=cmake.define.COINSOLVE_HOOKS=ON",
+    ]
+    pip_install("--no-build-isolation", *settings, package)
     stamp.write_text(" ".join({*wanted, *(done if wanted[0] in done else [])}))
 
 
@@ -86,6 +90,7 @@ def main(job: str = "solve", *arguments: str) -> int:
     extra, commands = JOBS[job]
     # .venv is installed uncompiled, so with this each process would compile its imports anew.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["COINSOLVE_REQUIRE_HOOKS"] = "1"  # so that no test is skipped for want of them
     try:
         install(extra)
         for command in commands:

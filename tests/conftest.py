@@ -1,4 +1,5 @@
 import io
+import os
 import signal
 import sys
 from typing import NamedTuple
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import coinsolve
+from coinsolve import _core
 from coinsolve.cli import main
 
 settings.register_profile(
@@ -21,6 +23,21 @@ settings.load_profile("seeded")
 
 # A shell starts background jobs with Ctrl-C ignored.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+class AbsentHooks:
+    """Stands for `_core.testing` in a wheel, and skips each test that uses it."""
+
+    def __getattr__(self, name):
+        if name.startswith("_"):
+            raise AttributeError(name)
+        pytest.skip("this build has no test hooks (COINSOLVE_HOOKS)")
+
+
+if not hasattr(_core, "testing"):
+    if os.environ.get("COINSOLVE_REQUIRE_HOOKS"):
+        raise pytest.UsageError("coinsolve was built without the CMake option COINSOLVE_HOOKS")
+    _core.testing = AbsentHooks()
 
 
 @pytest.fixture(autouse=True)

@@ -69,12 +69,14 @@ PYBIND11_MODULE(_core, module, py::mod_gil_not_used()) {
   auto fight_module = module.def_submodule("fight");
   bind_fight(fight_module);
 
+#ifdef COINSOLVE_HOOKS
   auto testing = module.def_submodule("testing");
   testing.def("bytes_kept", &memory_cache::bytes_kept);
   auto testing_change = testing.def_submodule("change");
   bind_testing_change(testing_change);
   auto testing_fight = testing.def_submodule("fight");
   bind_testing_fight(testing_fight);
+#endif
 }
 
 }  // namespace coinsolve::bindings
