@@ -14,7 +14,7 @@ import numpy as np
 import coinsolve
 from bench.cases.inputs import PUZZLES
 from coinsolve import _core
-from coinsolve._engine import Call
+from coinsolve._call import Call
 
 HEADER = Path(__file__).parents[2] / "native/change/model/cost_model.hpp"
 BOARDS = 30

@@ -9,7 +9,7 @@ import pytest
 import coinsolve
 from bench.cases.inputs import PUZZLES
 from coinsolve import _core
-from coinsolve._engine import Call
+from coinsolve._call import Call
 
 MOST_REGRET = 1.5
 UNNOTICED_SECONDS = 0.02  # for one job

@@ -18,7 +18,7 @@ in comparisons.
 """
 
 from coinsolve import change, fight
-from coinsolve._engine import release
+from coinsolve._call import release
 from coinsolve._errors import (
     CoinsolveError,
     IllegalMoveError,

@@ -13,8 +13,8 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future
 from typing import Any, NamedTuple
 
 from coinsolve import _machine
+from coinsolve._call import Call, DaskClient
 from coinsolve._checks import show, warn
-from coinsolve._engine import Call, DaskClient
 from coinsolve._errors import InputError, SearchLimitError
 
 TASK_SECONDS = 0.3

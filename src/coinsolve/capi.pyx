@@ -3,7 +3,7 @@
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
-from coinsolve import _core, _engine, _errors
+from coinsolve import _call, _core, _errors
 
 
 cdef extern from "bindings/capi_table.h" nogil:
@@ -44,7 +44,7 @@ cdef int options_new(double timeout, uint64_t memory, int threads, Options* opti
         return engine.fail(BAD_INPUT, "a required pointer is null")
     with gil:
         try:
-            limits = _engine.Call(timeout or None, memory or None, threads or None).limits()
+            limits = _call.Call(timeout or None, memory or None, threads or None).limits()
             limits.find_cache_now()
         except BaseException as error:
             status = BAD_INPUT if isinstance(error, _errors.InputError) else INTERNAL_ERROR

@@ -7,7 +7,7 @@ import pytest
 from coinsolve.change._arrays._batch_run import BatchRun
 
 from coinsolve import InputError, SearchLimitError, _core, change
-from coinsolve._engine import Call
+from coinsolve._call import Call
 from coinsolve.change import Board
 from tests.cases import SAMPLE, read_table
 

@@ -9,7 +9,7 @@ import coinsolve
 from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from bench.cases.walks import wander
 from coinsolve import InputError, SearchLimitError, UnsolvableError, _core, change, reference
-from coinsolve._engine import Call
+from coinsolve._call import Call
 from coinsolve.change import Board
 from tests.cases import (
     FIFTEEN,

@@ -3,7 +3,7 @@
 import itertools
 
 from coinsolve import _core
-from coinsolve._engine import Call
+from coinsolve._call import Call
 from coinsolve.fight import Outcome
 from coinsolve.fight._position import pack
 from coinsolve.fight._solve import mask_of

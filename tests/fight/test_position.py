@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coinsolve import IllegalMoveError, InputError, _core, fight, reference
-from coinsolve._engine import Call
+from coinsolve._call import Call
 from coinsolve.fight import Move, Position
 from coinsolve.fight._position import pack
 from tests.cases import positions

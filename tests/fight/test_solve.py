@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coinsolve import InputError, SearchLimitError, fight, reference
-from coinsolve._engine import Call
+from coinsolve._call import Call
 from coinsolve.fight import Move, Outcome, Position
 from tests.cases import position_of, positions, read_json_lines
 from tests.fight.hooks import search, teams_of

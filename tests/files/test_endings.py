@@ -12,7 +12,7 @@ import pytest
 
 from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve import SearchLimitError, change
-from coinsolve._engine import Call
+from coinsolve._call import Call
 from coinsolve.change import Board, Tally
 from tests.cases import SAMPLE
 from tests.files.runs import run_file
@@ -115,7 +115,7 @@ def test_a_board_timeout_in_solve_many():
 @pytest.fixture
 def long_grace(monkeypatch):
     """Which rows are marked must not depend on how busy the machine is."""
-    monkeypatch.setattr("coinsolve._engine._GRACE_SECONDS", 60)
+    monkeypatch.setattr("coinsolve._call._GRACE_SECONDS", 60)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ import pytest
 import coinsolve
 from bench.cases.long_jobs import LONG_JOBS
 from coinsolve import Progress, SearchLimitError, _core, change, fight
-from coinsolve._engine import Call
+from coinsolve._call import Call
 from coinsolve._progress import Bar
 from coinsolve.fight import Position
 from tests.cases import SAMPLE, read_table, run_python

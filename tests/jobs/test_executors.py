@@ -14,7 +14,7 @@ from coinsolve._tasks import Tasks
 
 from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve import InputError, SearchLimitError, change, fight
-from coinsolve._engine import Call
+from coinsolve._call import Call
 from coinsolve.change import Board, Tally
 from tests.cases import SAMPLE, UNSOLVABLE
 from tests.files.runs import run_file
@@ -210,7 +210,7 @@ def test_rows_behind_a_hard_board_are_kept(threads, tmp_path, ending):
 
 
 def test_a_timeout_on_an_executor_marks_every_row(threads, monkeypatch):
-    monkeypatch.setattr("coinsolve._engine._GRACE_SECONDS", PATIENCE)
+    monkeypatch.setattr("coinsolve._call._GRACE_SECONDS", PATIENCE)
     source, output = io.StringIO(f"{HARD}\n" * 300), io.StringIO()
     with (
         pytest.raises(SearchLimitError) as caught,

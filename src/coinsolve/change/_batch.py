@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+from coinsolve._call import Call, DaskClient, ProgressOption
 from coinsolve._checks import one_of
-from coinsolve._engine import Call, DaskClient, ProgressOption
 from coinsolve._errors import SearchLimitError
 from coinsolve._imports import core, futures, load_numpy, np, npt
 from coinsolve.change._board import BoardLike, Target, as_target

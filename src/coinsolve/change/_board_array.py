@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from coinsolve._call import Call
 from coinsolve._checks import in_order
 from coinsolve._coins import MAX_VALUE
-from coinsolve._engine import Call
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import core
 from coinsolve.change._board import BoardLike, Target, as_board, frame_cells, goal_for, shape_of

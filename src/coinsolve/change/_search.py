@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from coinsolve._engine import Call, DaskClient, amount
+from coinsolve._call import Call, DaskClient, amount
 from coinsolve._errors import SearchLimitError
 from coinsolve._imports import core, futures
 

@@ -7,9 +7,9 @@ import os
 from collections import Counter
 
 from coinsolve import _machine
+from coinsolve._call import Call, ProgressOption
 from coinsolve._checks import show, whole_number
 from coinsolve._coins import Coins, as_coins
-from coinsolve._engine import Call, ProgressOption
 from coinsolve._errors import InputError
 from coinsolve._imports import core, load_numpy, np, npt
 from coinsolve.change._board import (

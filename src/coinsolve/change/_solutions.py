@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from coinsolve._engine import Call, ProgressOption
+from coinsolve._call import Call, ProgressOption
 from coinsolve._errors import UnsolvableError
 from coinsolve._imports import core
 from coinsolve.change._board import BoardLike, as_puzzle

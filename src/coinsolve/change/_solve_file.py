@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import contextlib
 
+from coinsolve._call import Call, DaskClient, ProgressOption
 from coinsolve._checks import PathOrFile, one_of
-from coinsolve._engine import Call, DaskClient, ProgressOption
 from coinsolve._errors import InputError
 from coinsolve._imports import futures
 from coinsolve.change._board import BoardLike

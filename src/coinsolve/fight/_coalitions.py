@@ -5,8 +5,8 @@ import os
 from itertools import combinations
 from typing import TYPE_CHECKING
 
+from coinsolve._call import Call, DaskClient, ProgressOption
 from coinsolve._checkpoint import holding
-from coinsolve._engine import Call, DaskClient, ProgressOption
 from coinsolve._errors import SearchLimitError
 from coinsolve._imports import core, futures
 from coinsolve.fight._position import Position, pack

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
+from coinsolve._call import Call, ProgressOption
 from coinsolve._checkpoint import holding
 from coinsolve._checks import whole_number
-from coinsolve._engine import Call, ProgressOption
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import load_numpy
 from coinsolve.fight._position import (

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from itertools import chain, groupby
 from operator import itemgetter
 
+from coinsolve._call import Call
 from coinsolve._checks import warn
 from coinsolve._coins import MAX_VALUE
-from coinsolve._engine import Call
 from coinsolve._errors import InputError
 from coinsolve._imports import core
 from coinsolve.change import _notation

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
+from coinsolve._call import Call, DaskClient
 from coinsolve._checks import PathOrFile, as_path, warn
-from coinsolve._engine import Call, DaskClient
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import core, futures
 from coinsolve._saving import is_replaceable, naming

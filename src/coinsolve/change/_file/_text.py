@@ -10,8 +10,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from coinsolve._call import Call
 from coinsolve._checks import PathOrFile, as_path
-from coinsolve._engine import Call
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._saving import naming
 
