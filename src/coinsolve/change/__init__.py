@@ -7,8 +7,8 @@ such as `[[1, 5], [5, 0]]`, or a flat list of cells. NumPy arrays count as lists
 from coinsolve.change._batch import analyze_many, lower_bounds, solve_many
 from coinsolve.change._board import Board, BoardLike, Step
 from coinsolve.change._census import census
+from coinsolve.change._deal import deal, shuffles
 from coinsolve.change._results import Approximation, Batch, Census, Solution, Tally
-from coinsolve.change._shuffles import deal, shuffles
 from coinsolve.change._solutions import count_solutions, solutions
 from coinsolve.change._solve import analyze, approximate, obstacle, prepare, solve
 from coinsolve.change._solve_file import solve_file

@@ -13,9 +13,9 @@ from coinsolve.change._board import (
     check_mirror_rows,
     from_cells,
 )
+from coinsolve.change._deal import USUAL_COINS, Setup
 from coinsolve.change._notation import LETTERS
 from coinsolve.change._results import MOST_HARDEST, summarize
-from coinsolve.change._shuffles import USUAL_COINS, Setup
 
 __all__ = ["census", "count_solutions", "solutions", "solve"]
 

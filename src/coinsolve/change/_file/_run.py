@@ -18,13 +18,13 @@ from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._imports import core, futures
 from coinsolve._saving import is_replaceable, naming
 from coinsolve.change._board import SORTING_HINT, all_differ, from_grid
+from coinsolve.change._deal import Setup
 from coinsolve.change._file._reading import ReadOptions
 from coinsolve.change._file._rows import Block, Reader
 from coinsolve.change._file._text import PIECE, InputTimeout, open_text
 from coinsolve.change._file._write import Format, Output
 from coinsolve.change._results import UNFINISHED, UNSOLVABLE, Tally
 from coinsolve.change._search import Search
-from coinsolve.change._shuffles import Setup
 from coinsolve.change._solve import why_unsolvable
 
 _HANDOVER_SECONDS = 0.5  # quick rows are cheaper to write many at once
