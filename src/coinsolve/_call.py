@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import functools
+import importlib
 import math
 import numbers
 import os
+import sys
 import time
 from collections.abc import Callable
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from coinsolve import _machine
 from coinsolve._checks import show, whole_number
 from coinsolve._errors import InputError
-from coinsolve._imports import core, futures
+from coinsolve._naming import futures
 from coinsolve._progress import Bar, Progress
 
 ProgressOption = bool | Callable[[Progress], object] | None
@@ -22,6 +24,47 @@ MAX_THREADS = 1024
 _MOST_BYTES = 1 << 60
 _LOOKS_A_SECOND = 200
 _GRACE_SECONDS = 0.25
+_LOADED_LATE = ("coinsolve", "fractions", "numpy", "platformdirs", "rich")
+
+
+def _load_engine() -> object:
+    engine = importlib.import_module("coinsolve._core")
+    if engine.__file__ is None:  # Python took the folder of its type stubs for a package
+        raise ImportError(
+            f"coinsolve's engine is not built for this Python in {os.path.dirname(__file__)}; "
+            "install the package with pip, and import it from there and not from its source",
+            name=engine.__name__,
+        )
+    return engine
+
+
+class _MissingEngine:
+    """The reference works without an engine, so only its use raises the ImportError."""
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(_load_engine(), name)
+
+
+if TYPE_CHECKING:
+    import coinsolve._core
+
+    core = coinsolve._core
+else:
+    try:
+        core = _load_engine()
+    except ImportError:
+        core = _MissingEngine()
+
+
+def _finish_imports() -> None:
+    """A child that is forked while another thread imports a module would wait for it for ever."""
+    for name, module in sys.modules.copy().items():
+        if module and name.partition(".")[0] in _LOADED_LATE:
+            importlib.import_module(name)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_finish_imports)
 
 
 class DaskClient(Protocol):

@@ -6,9 +6,9 @@ import contextlib
 import os
 from collections.abc import Iterator
 
+from coinsolve._call import core
 from coinsolve._checks import show
 from coinsolve._errors import InputError
-from coinsolve._imports import core
 
 
 @contextlib.contextmanager

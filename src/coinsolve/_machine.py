@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from coinsolve._checks import show
 from coinsolve._errors import InputError
-from coinsolve._imports import late_import
 
 if sys.platform != "win32":
     import resource
@@ -114,8 +113,7 @@ def _read(path: str) -> str:
 
 def _user_cache() -> str | None:
     """None for a user without a home."""
-    with late_import:
-        import platformdirs
+    import platformdirs
 
     # On macOS the first release went by the home alone, and its tables must still be found.
     released = os.path.expanduser("~/Library/Caches/coinsolve")

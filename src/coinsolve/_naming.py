@@ -1,7 +1,10 @@
-"""Keeps private module names out of pickles, tracebacks and help."""
+"""How the public names appear in pickles, tracebacks, help and `typing.get_type_hints`."""
 
+import importlib
 from collections.abc import Callable
-from typing import ForwardRef, TypeVar
+from typing import TYPE_CHECKING, ForwardRef, TypeVar
+
+__all__ = ["NDArray", "fractions", "futures", "np", "public_in"]
 
 Class = TypeVar("Class", bound=type)
 
@@ -20,3 +23,28 @@ def public_in(module: str) -> Callable[[Class], Class]:
         return cls
 
     return rename
+
+
+class _Module:
+    """Stands for a slow module in signatures, which must be readable without loading it first."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(importlib.import_module(self._name), name)
+
+
+if TYPE_CHECKING:
+    import fractions
+    from concurrent import futures
+
+    import numpy as np
+    from numpy.typing import NDArray
+else:
+    fractions, futures, np = map(_Module, ["fractions", "concurrent.futures", "numpy"])
+
+    # Not `npt.NDArray`: from Python 3.15 on, a dataclass would look that up, and so load NumPy.
+    class NDArray:
+        def __class_getitem__(cls, item):
+            return importlib.import_module("numpy.typing").NDArray[item]

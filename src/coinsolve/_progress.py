@@ -6,7 +6,6 @@ import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from coinsolve._imports import late_import
 from coinsolve._naming import public_in
 
 if TYPE_CHECKING:
@@ -78,9 +77,8 @@ class Bar:
         display.update(task, completed=progress.done, total=progress.total, text=text, refresh=True)
 
     def _open(self) -> rich.progress.Progress:
-        with late_import:
-            import rich.console
-            import rich.progress
+        import rich.console
+        import rich.progress
 
         # No thread refreshes the bar, so that none outlives a call.
         display = rich.progress.Progress(

@@ -133,6 +133,56 @@ def test_a_child_forked_during_a_search_works():
 
 
 @pytest.mark.unsanitized
+def test_threads_may_make_the_first_calls_at_once():
+    """Each of these calls imports what it needs."""
+    code = """
+        import contextlib, io, sys, threading, typing
+        from coinsolve import change, fight
+        small = fight.Position.start(2, "2x1,1x5")
+        calls = [
+            lambda: change.solve_many([sys.argv[1]]),
+            lambda: change.deal(1),
+            lambda: change.solve_file(io.StringIO(sys.argv[1]), io.StringIO()),
+            lambda: change.census(output=io.StringIO()).win_probability(),
+            lambda: change.solve(sys.argv[1]).to_svg(),
+            lambda: fight.tabulate(small, progress=True),
+            lambda: typing.get_type_hints(change.solve_many),
+            small.to_svg,
+        ] * 2
+        start, results = threading.Barrier(len(calls)), []
+        def run(call):
+            start.wait()
+            results.append(call())
+        threads = [threading.Thread(target=run, args=[call]) for call in calls]
+        sys.setswitchinterval(1e-5)
+        with contextlib.redirect_stderr(io.StringIO()):
+            for step in (threading.Thread.start, threading.Thread.join):
+                for thread in threads:
+                    step(thread)
+        print(len(results))
+    """
+    assert run_python(code, SAMPLE) == "16"
+
+
+@on_linux
+@pytest.mark.unsanitized
+def test_a_child_forked_while_a_first_call_loads_numpy_works():
+    code = """
+        import os, signal, sys, threading, time, warnings
+        from coinsolve import change
+        warnings.simplefilter("ignore")
+        threading.Thread(target=change.solve_many, args=[sys.argv[1:]]).start()
+        while "numpy" not in sys.modules:
+            time.sleep(0.001)
+        if os.fork() == 0:
+            signal.alarm(30)
+            os._exit(int(change.solve_many(sys.argv[1:]).lengths[0]))
+        print(os.waitstatus_to_exitcode(os.wait()[1]))
+    """
+    assert run_python(code, SAMPLE) == "10"
+
+
+@pytest.mark.unsanitized
 def test_python_can_exit_while_daemon_threads_search():
     code = """
         import os, queue, threading, time

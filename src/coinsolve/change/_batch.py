@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from coinsolve._call import Call, DaskClient, ProgressOption
+from coinsolve._call import Call, DaskClient, ProgressOption, core
 from coinsolve._checks import one_of
 from coinsolve._errors import SearchLimitError
-from coinsolve._imports import core, futures, load_numpy, np, npt
+from coinsolve._naming import NDArray, futures, np
 from coinsolve.change._board import BoardLike, Target, as_target
 from coinsolve.change._results import UNFINISHED, Batch
 from coinsolve.change._search import Search, board_seconds
@@ -57,7 +57,6 @@ def solve_many(
         >>> batch.lengths.tolist(), batch.moves
         ([1, -1], ['D', None])
     """
-    load_numpy()
     from coinsolve.change._board_array import read_boards
 
     with Call(timeout, memory, threads, progress) as call:
@@ -91,7 +90,7 @@ def lower_bounds(
     memory: int | None = None,
     threads: int | None = None,
     progress: ProgressOption = None,
-) -> npt.NDArray[np.int16]:
+) -> NDArray[np.int16]:
     """Bound the length of many boards from below, without searching.
 
     It uses the strongest tables that are in memory or stored, so `prepare` can raise the bounds.
@@ -128,7 +127,7 @@ def analyze_many(
     memory: int | None = None,
     threads: int | None = None,
     progress: ProgressOption = None,
-) -> npt.NDArray[np.int16]:
+) -> NDArray[np.int16]:
     """Find the value of every first move of many boards.
 
     Args:
@@ -156,14 +155,13 @@ def analyze_many(
 
 
 def _label(
-    fill: Callable[[core.change.BoardArray, npt.NDArray[np.int16], core.Limits], None],
+    fill: Callable[[core.change.BoardArray, NDArray[np.int16], core.Limits], None],
     shape: tuple[int, ...],
     boards: Iterable[BoardLike],
     target: Target,
     call: Call,
-) -> npt.NDArray[np.int16]:
+) -> NDArray[np.int16]:
     """`shape` is that of one board's labels."""
-    load_numpy()
     from coinsolve.change._board_array import read_boards
 
     array, labels = core.change.BoardArray(), None

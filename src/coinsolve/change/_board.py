@@ -8,7 +8,6 @@ from typing import Any
 from coinsolve._checks import at_most, in_order, warn, whole_number
 from coinsolve._coins import MAX_VALUE, describe_coins
 from coinsolve._errors import InputError
-from coinsolve._imports import late_import
 from coinsolve._naming import public_in
 from coinsolve.change import _moves, _notation
 from coinsolve.change._moves import Notation
@@ -227,8 +226,7 @@ class Board:
             >>> change.Board.parse("1 5 / 5 X").to_svg()[:4]
             '<svg'
         """
-        with late_import:
-            from coinsolve.change._picture import draw_board
+        from coinsolve.change._picture import draw_board
 
         return draw_board(self)
 

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coinsolve._call import Call
+from coinsolve._call import Call, core
 from coinsolve._checks import in_order
 from coinsolve._coins import MAX_VALUE
 from coinsolve._errors import InputError, SearchLimitError
-from coinsolve._imports import core
 from coinsolve.change._board import BoardLike, Target, as_board, frame_cells, goal_for, shape_of
 from coinsolve.change._notation import MAX_CELLS, flat_shape
 

@@ -2,10 +2,9 @@ from __future__ import annotations
 
 from collections import Counter
 
-from coinsolve._call import Call, ProgressOption
+from coinsolve._call import Call, ProgressOption, core
 from coinsolve._checks import PathOrFile, warn
 from coinsolve._coins import Coins
-from coinsolve._imports import core
 from coinsolve.change._board import check_mirror_rows, from_cells
 from coinsolve.change._deal import USUAL_COINS, Setup
 from coinsolve.change._results import MOST_HARDEST, Census, summarize

@@ -7,11 +7,11 @@ import os
 from collections import Counter
 
 from coinsolve import _machine
-from coinsolve._call import Call, ProgressOption
+from coinsolve._call import Call, ProgressOption, core
 from coinsolve._checks import show, whole_number
 from coinsolve._coins import Coins, as_coins
 from coinsolve._errors import InputError
-from coinsolve._imports import core, load_numpy, np, npt
+from coinsolve._naming import NDArray, np
 from coinsolve.change._board import (
     Board,
     BoardLike,
@@ -82,8 +82,7 @@ class Setup:
             return None
         return f"no shuffle of these coins can be mirrored: {why_unsolvable(self.shuffle(0), None)}"
 
-    def empty_boards(self, count: int, advice: str) -> npt.NDArray[np.int32]:
-        load_numpy()
+    def empty_boards(self, count: int, advice: str) -> NDArray[np.int32]:
         if count * self.rows * self.cols * 4 > _machine.usable_memory() // 2:
             raise InputError(f"{show(count)} boards would take over half of the memory; {advice}")
         return np.empty((count, self.rows, self.cols), np.int32)
@@ -96,7 +95,7 @@ def shuffles(
     *,
     start: int = 0,
     stop: int | None = None,
-) -> npt.NDArray[np.int32]:
+) -> NDArray[np.int32]:
     """List every arrangement of the coins with the gap in the last cell, in lexicographic order.
 
     Args:
@@ -140,7 +139,7 @@ def deal(
     memory: int | None = None,
     threads: int | None = None,
     progress: ProgressOption = None,
-) -> npt.NDArray[np.int32]:
+) -> NDArray[np.int32]:
     """Deal random boards.
 
     The draw is uniform, except with a `length` in a game of over 4,194,304 shuffles that has more

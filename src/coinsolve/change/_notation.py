@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple, get_args
 from coinsolve._checks import check_text_length, show, whole_number
 from coinsolve._coins import INITIALS, MAX_VALUE
 from coinsolve._errors import InputError
-from coinsolve._imports import late_import
 
 Shape = tuple[int, int]
 Layout = Literal["lines", "cells", "column", "grids", "pairs", "json"]  # of boards in a file
@@ -68,8 +67,7 @@ def parse_cell(text: str) -> int:
         raise InputError(f"cannot read {show(text)}: a cell is a positive whole number, or X")
     if re.fullmatch(r"[1-9][0-9]{0,2}\.000", text):
         raise InputError(f"{text} could mean {text[:-4]} or {text[:-4]}000; leave out the point")
-    with late_import:
-        from fractions import Fraction
+    from fractions import Fraction
 
     value = Fraction(text)
     if value.denominator != 1:

@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from coinsolve._checks import whole_number
-from coinsolve._imports import fractions, late_import, np, npt
-from coinsolve._naming import public_in
+from coinsolve._naming import NDArray, fractions, np, public_in
 from coinsolve.change._board import Board
 
 UNSOLVABLE = -1
@@ -93,8 +92,7 @@ class Approximation:
 
 
 def _draw(start: Board | None, moves: str, final: Board) -> str:
-    with late_import:
-        from coinsolve.change._picture import draw_board, draw_solution
+    from coinsolve.change._picture import draw_board, draw_solution
 
     return draw_solution(start, moves) if start else draw_board(final)
 
@@ -114,11 +112,11 @@ class Batch:
         seconds: How long it took.
     """
 
-    lengths: npt.NDArray[np.int16]
+    lengths: NDArray[np.int16]
     moves: list[str | None] | None = None
     nodes: int = 0
     seconds: float = 0.0
-    lower_bounds: npt.NDArray[np.int16] = None  # type: ignore[assignment]
+    lower_bounds: NDArray[np.int16] = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
         if self.lower_bounds is None:
@@ -126,7 +124,7 @@ class Batch:
         self.lengths.flags.writeable = self.lower_bounds.flags.writeable = False
 
     @property
-    def solved(self) -> npt.NDArray[np.bool_]:
+    def solved(self) -> NDArray[np.bool_]:
         """A mask of the boards that have a solution in this batch."""
         return self.lengths >= 0
 

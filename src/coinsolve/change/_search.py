@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from coinsolve._call import Call, DaskClient, amount
+from coinsolve._call import Call, DaskClient, amount, core
 from coinsolve._errors import SearchLimitError
-from coinsolve._imports import core, futures
+from coinsolve._naming import futures
 
 if TYPE_CHECKING:
     from coinsolve._executor import Done, Work

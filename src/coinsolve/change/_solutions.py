@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from coinsolve._call import Call, ProgressOption
+from coinsolve._call import Call, ProgressOption, core
 from coinsolve._errors import UnsolvableError
-from coinsolve._imports import core
 from coinsolve.change._board import BoardLike, as_puzzle
 from coinsolve.change._solve import as_solvable, solve, why_unsolvable
 

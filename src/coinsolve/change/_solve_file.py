@@ -7,7 +7,7 @@ import contextlib
 from coinsolve._call import Call, DaskClient, ProgressOption
 from coinsolve._checks import PathOrFile, one_of
 from coinsolve._errors import InputError
-from coinsolve._imports import futures
+from coinsolve._naming import futures
 from coinsolve.change._board import BoardLike
 from coinsolve.change._moves import NOTATIONS, Notation
 from coinsolve.change._notation import Layout

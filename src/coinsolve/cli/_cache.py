@@ -6,8 +6,8 @@ from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from coinsolve import _machine
+from coinsolve._call import core
 from coinsolve._checks import warn
-from coinsolve._imports import core
 from coinsolve.cli._commands import Topic, json_flag
 from coinsolve.cli._output import Status, count_of, describe_size, print_json, say
 

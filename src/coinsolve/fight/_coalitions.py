@@ -5,10 +5,10 @@ import os
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from coinsolve._call import Call, DaskClient, ProgressOption
+from coinsolve._call import Call, DaskClient, ProgressOption, core
 from coinsolve._checkpoint import holding
 from coinsolve._errors import SearchLimitError
-from coinsolve._imports import core, futures
+from coinsolve._naming import futures
 from coinsolve.fight._position import Position, pack
 from coinsolve.fight._results import Coalitions
 from coinsolve.fight._solve import mask_of

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Literal, get_args
 from coinsolve._checks import at_most, in_order, one_of, show, whole_number
 from coinsolve._coins import MAX_COINS, TOO_MANY_COINS, Coins, as_coins, describe_coins
 from coinsolve._errors import IllegalMoveError, InputError
-from coinsolve._imports import late_import
 from coinsolve._naming import public_in
 
 if TYPE_CHECKING:
@@ -189,8 +188,7 @@ class Position:
             >>> fight.Position.start().to_svg()[:4]
             '<svg'
         """
-        with late_import:
-            from coinsolve.fight._picture import draw_position
+        from coinsolve.fight._picture import draw_position
 
         return draw_position(self.hands, self.table, self.turn, over=self.winner is not None)
 

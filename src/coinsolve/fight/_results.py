@@ -3,8 +3,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from coinsolve._imports import np, npt
-from coinsolve._naming import public_in
+from coinsolve._naming import NDArray, np, public_in
 from coinsolve.fight._position import Move, Seats
 
 
@@ -86,11 +85,11 @@ class Tabulation:
         seconds: How long it took.
     """
 
-    values: npt.NDArray[np.int32]
-    hands: npt.NDArray[np.int16]
-    table: npt.NDArray[np.int16]
-    mover_wins: npt.NDArray[np.bool_]
-    plies: npt.NDArray[np.int32]
+    values: NDArray[np.int32]
+    hands: NDArray[np.int16]
+    table: NDArray[np.int16]
+    mover_wins: NDArray[np.bool_]
+    plies: NDArray[np.int32]
     nodes: int = 0
     seconds: float = 0.0
 
@@ -106,5 +105,5 @@ class Tabulation:
     def __reduce__(self) -> tuple[type[Tabulation], tuple[object, ...]]:
         return Tabulation, (*self._arrays(), self.nodes, self.seconds)
 
-    def _arrays(self) -> tuple[npt.NDArray[Any], ...]:
+    def _arrays(self) -> tuple[NDArray[Any], ...]:
         return self.values, self.hands, self.table, self.mover_wins, self.plies

@@ -8,7 +8,6 @@ from coinsolve._call import Call, ProgressOption
 from coinsolve._checkpoint import holding
 from coinsolve._checks import whole_number
 from coinsolve._errors import InputError, SearchLimitError
-from coinsolve._imports import load_numpy
 from coinsolve.fight._position import (
     MAX_PLAYERS,
     Move,
@@ -232,7 +231,6 @@ def tabulate(
         packed = pack(position)
         if (players := sum(map(bool, position.hands))) > 2:
             raise InputError(f"tabulate is for two players, and {players} hold coins")
-        load_numpy()
         return Tabulation(*packed.tabulate(call.limits()), call.seconds())
 
 

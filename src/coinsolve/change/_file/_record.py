@@ -17,8 +17,8 @@ import json
 import os
 from typing import Any
 
+from coinsolve._call import core
 from coinsolve._errors import InputError
-from coinsolve._imports import core
 
 FORMAT = 1
 _SIZE = 1024  # a record is padded to this, so that one small write replaces it whole

@@ -20,8 +20,8 @@ from collections.abc import Generator, Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
+from coinsolve._call import core
 from coinsolve._errors import InputError
-from coinsolve._imports import core
 from coinsolve._saving import replacing
 from coinsolve.change._board import from_grid
 from coinsolve.change._file._record import InputHash, hash_of_file, load_record

@@ -10,11 +10,10 @@ from dataclasses import dataclass, field
 from itertools import chain, groupby
 from operator import itemgetter
 
-from coinsolve._call import Call
+from coinsolve._call import Call, core
 from coinsolve._checks import warn
 from coinsolve._coins import MAX_VALUE
 from coinsolve._errors import InputError
-from coinsolve._imports import core
 from coinsolve.change import _notation
 from coinsolve.change._board import Board, Target, from_parsed, goal_for, shape_of
 from coinsolve.change._file._choice import Trial, choose, counts_up

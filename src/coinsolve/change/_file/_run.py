@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from coinsolve._call import Call, DaskClient
+from coinsolve._call import Call, DaskClient, core
 from coinsolve._checks import PathOrFile, as_path, warn
 from coinsolve._errors import InputError, SearchLimitError
-from coinsolve._imports import core, futures
+from coinsolve._naming import futures
 from coinsolve._saving import is_replaceable, naming
 from coinsolve.change._board import SORTING_HINT, all_differ, from_grid
 from coinsolve.change._deal import Setup

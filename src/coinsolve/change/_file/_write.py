@@ -14,9 +14,9 @@ from itertools import repeat
 from json.encoder import encode_basestring_ascii as json_text
 from typing import Any
 
+from coinsolve._call import core
 from coinsolve._checks import PathOrFile, as_encoding, as_path, show
 from coinsolve._errors import InputError
-from coinsolve._imports import core
 from coinsolve.change._file._rows import Block
 from coinsolve.change._moves import Notation
 
