@@ -5,8 +5,7 @@ import time
 
 from bench.tracking.memory import peak_bytes
 from coinsolve import SearchLimitError, _core
-from coinsolve._call import Call
-from coinsolve._checkpoint import holding
+from coinsolve._call import Call, holding
 from coinsolve._machine import parse_size
 from coinsolve.fight import Position
 from coinsolve.fight._position import as_team, pack

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import math
@@ -9,7 +10,7 @@ import numbers
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Protocol
 
 from coinsolve import _machine
@@ -197,3 +198,24 @@ def amount(thing: float, name: str, unit: str) -> float:
     if isinstance(thing, bool) or not is_number or not thing >= 0:
         raise InputError(f"{name} must be a number of {unit}, 0 or more, not {show(thing)}")
     return float(min(thing, _MOST_BYTES))
+
+
+@contextlib.contextmanager
+def holding(checkpoint: object) -> Iterator[core.Checkpoint | None]:
+    """Deletes the file if its search has found the answer, and the block ends without an error.
+
+    A checkpoint that an outer block holds is left to that one, which may still have to print.
+    """
+    if checkpoint is None or isinstance(checkpoint, core.Checkpoint):
+        yield checkpoint
+        return
+    name = os.fsdecode(checkpoint) if isinstance(checkpoint, (str, bytes, os.PathLike)) else ""
+    if not name or "\0" in name:
+        raise InputError(f"checkpoint must be the path of a file, not {show(checkpoint)}")
+    file = core.Checkpoint(os.path.realpath(name))  # a save would replace a link
+    try:
+        yield file
+    except BaseException:
+        file.close(False)
+        raise
+    file.close(True)

@@ -7,8 +7,7 @@ import os
 from collections import Counter
 from typing import Any, Literal, get_args
 
-from coinsolve._call import Call, ProgressOption, core
-from coinsolve._checkpoint import holding
+from coinsolve._call import Call, ProgressOption, core, holding
 from coinsolve._checks import one_of
 from coinsolve._errors import SearchLimitError, UnsolvableError
 from coinsolve.change._board import (

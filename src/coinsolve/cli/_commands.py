@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from coinsolve import InputError
-from coinsolve._checkpoint import holding
+from coinsolve._call import holding
 from coinsolve._machine import parse_size
 from coinsolve.cli._output import Status
 

@@ -5,8 +5,7 @@ import os
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from coinsolve._call import Call, DaskClient, ProgressOption, core
-from coinsolve._checkpoint import holding
+from coinsolve._call import Call, DaskClient, ProgressOption, core, holding
 from coinsolve._errors import SearchLimitError
 from coinsolve._naming import futures
 from coinsolve.fight._position import Position, pack

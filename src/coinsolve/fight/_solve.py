@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
-from coinsolve._call import Call, ProgressOption
-from coinsolve._checkpoint import holding
+from coinsolve._call import Call, ProgressOption, holding
 from coinsolve._checks import whole_number
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve.fight._position import (
