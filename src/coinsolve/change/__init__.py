@@ -9,8 +9,15 @@ from coinsolve.change._board import Board, BoardLike, Step
 from coinsolve.change._census import census
 from coinsolve.change._deal import deal, shuffles
 from coinsolve.change._results import Approximation, Batch, Census, Solution, Tally
-from coinsolve.change._solutions import count_solutions, solutions
-from coinsolve.change._solve import analyze, approximate, obstacle, prepare, solve
+from coinsolve.change._solve import (
+    analyze,
+    approximate,
+    count_solutions,
+    obstacle,
+    prepare,
+    solutions,
+    solve,
+)
 from coinsolve.change._solve_file import solve_file
 
 __all__ = [
