@@ -4,9 +4,8 @@
 such as `[[1, 5], [5, 0]]`, or a flat list of cells. NumPy arrays count as lists, and 0 is the gap.
 """
 
-from coinsolve.change._batch import analyze_many, lower_bounds, solve_many
+from coinsolve.change._batch import analyze_many, census, lower_bounds, solve_many
 from coinsolve.change._board import Board, BoardLike, Step
-from coinsolve.change._census import census
 from coinsolve.change._deal import deal, shuffles
 from coinsolve.change._results import Approximation, Batch, Census, Solution, Tally
 from coinsolve.change._solve import (
