@@ -5,7 +5,7 @@ import pytest
 
 from coinsolve import IllegalMoveError, InputError
 from coinsolve.change import Board, Step
-from coinsolve.change._moves import write_moves
+from coinsolve.change._notation import write_moves
 from tests.cases import SAMPLE, board_of
 
 BOARD = Board.parse(SAMPLE)

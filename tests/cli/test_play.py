@@ -6,7 +6,7 @@ import pytest
 
 from coinsolve import change
 from coinsolve.change import Board
-from coinsolve.change._moves import write_moves
+from coinsolve.change._notation import write_moves
 from tests.cli.terminal import terminal
 
 

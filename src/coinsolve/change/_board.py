@@ -9,9 +9,8 @@ from coinsolve._checks import at_most, in_order, warn, whole_number
 from coinsolve._coins import MAX_VALUE, describe_coins
 from coinsolve._errors import InputError
 from coinsolve._naming import public_in
-from coinsolve.change import _moves, _notation
-from coinsolve.change._moves import Notation
-from coinsolve.change._notation import LETTERS, MAX_CELLS, TOO_MANY_CELLS, Parsed, Shape
+from coinsolve.change import _notation
+from coinsolve.change._notation import LETTERS, MAX_CELLS, TOO_MANY_CELLS, Notation, Parsed, Shape
 
 Grid = tuple[tuple[int, ...], ...]
 
@@ -118,7 +117,7 @@ class Board:
             >>> Board.parse("2 3 / 1 X").legal_moves()
             ('B', 'C')
         """
-        return tuple(_moves.choices(self.gap, self.rows, self.cols))
+        return tuple(_notation.choices(self.gap, self.rows, self.cols))
 
     def play(self, moves: str | Iterable[str], *, notation: Notation = "cell") -> Board:
         """Make moves, and leave this board as it is.
@@ -144,7 +143,7 @@ class Board:
             Board.parse('X 2 / 1 3')
         """
         cells, gap = list(self.cells), self.gap
-        for cell in _moves.read_moves(moves, gap, self.rows, self.cols, notation):
+        for cell in _notation.read_moves(moves, gap, self.rows, self.cols, notation):
             cells[gap], cells[cell], gap = cells[cell], 0, cell
         return from_cells(cells, self.cols)
 
@@ -168,10 +167,10 @@ class Board:
         """
         cells, gap = list(self.cells), self.gap
         steps = []
-        for cell in _moves.read_moves(moves, gap, self.rows, self.cols, notation):
-            letter = LETTERS[cell] if _moves.has_letters(self.rows, self.cols) else None
+        for cell in _notation.read_moves(moves, gap, self.rows, self.cols, notation):
+            letter = LETTERS[cell] if _notation.has_letters(self.rows, self.cols) else None
             coin = cells[cell]
-            direction = _moves.DIRECTIONS[_moves.arrows((gap, cell), self.cols, "coin")]
+            direction = _notation.DIRECTIONS[_notation.arrows((gap, cell), self.cols, "coin")]
             cells[gap], cells[cell], gap = coin, 0, cell
             steps.append(Step(letter, coin, direction, from_cells(cells, self.cols)))
         return tuple(steps)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from coinsolve import _svg
-from coinsolve.change._moves import has_letters, read_moves
-from coinsolve.change._notation import LETTERS
+from coinsolve.change._notation import LETTERS, has_letters, read_moves
 
 _CELL = 68
 _MARGIN = 10

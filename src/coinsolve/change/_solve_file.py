@@ -9,8 +9,7 @@ from coinsolve._checks import PathOrFile, one_of
 from coinsolve._errors import InputError
 from coinsolve._naming import futures
 from coinsolve.change._board import BoardLike
-from coinsolve.change._moves import NOTATIONS, Notation
-from coinsolve.change._notation import Layout
+from coinsolve.change._notation import NOTATIONS, Layout, Notation
 from coinsolve.change._results import Tally
 from coinsolve.change._search import Search, board_seconds
 

@@ -18,7 +18,7 @@ from coinsolve._call import core
 from coinsolve._checks import PathOrFile, as_encoding, as_path, show
 from coinsolve._errors import InputError
 from coinsolve.change._file._rows import Block
-from coinsolve.change._moves import Notation
+from coinsolve.change._notation import Notation
 
 _SYNC_SECONDS = 0.25
 _MOST_BYTES_SYNCED = 1 << 16  # rows that come faster are as quick to solve again as to sync
