@@ -16,7 +16,7 @@ from bench.cases.inputs import PUZZLES
 from coinsolve import _core
 from coinsolve._call import Call
 
-HEADER = Path(__file__).parents[2] / "native/change/model/cost_model.hpp"
+HEADER = Path(__file__).parents[2] / "native/change/planner/cost_model.hpp"
 BOARDS = 30
 FEWEST_NODES = 20_000  # a shorter search is mostly overhead
 STIFFNESS = 0.05  # keeps a price that the timings do not settle near its present value

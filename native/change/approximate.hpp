@@ -1,7 +1,7 @@
 // The best solution that the time allows, with a proved lower bound.
 #pragma once
 
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "change/model/coin_set.hpp"
+#include "change/coin_set.hpp"
 
 namespace coinsolve::change {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "change/model/mirrored.hpp"
+#include "change/mirrored.hpp"
 #include "change/pdb/arrangements.hpp"
 #include "change/solver.hpp"
 #include "support/errors.hpp"

@@ -7,7 +7,7 @@
 #include <functional>
 #include <optional>
 
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

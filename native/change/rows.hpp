@@ -5,7 +5,7 @@
 #include <map>
 #include <string_view>
 
-#include "change/model/answers.hpp"
+#include "change/answers.hpp"
 #include "change/notation.hpp"
 
 namespace coinsolve::change {

@@ -8,8 +8,8 @@
 
 #include <vector>
 
-#include "change/model/answers.hpp"
-#include "change/model/puzzle.hpp"
+#include "change/answers.hpp"
+#include "change/puzzle.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "cache/checkpoint.hpp"
-#include "change/plan/selector.hpp"
+#include "change/planner/selector.hpp"
 #include "change/search/parallel_ida.hpp"
 
 namespace coinsolve::change {

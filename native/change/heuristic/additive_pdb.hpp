@@ -10,8 +10,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "change/model/symmetry.hpp"
 #include "change/pdb/group_table.hpp"
+#include "change/symmetry.hpp"
 #include "support/wide.hpp"
 
 namespace coinsolve::change {

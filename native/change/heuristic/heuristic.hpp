@@ -5,7 +5,7 @@
 #include <concepts>
 #include <functional>
 
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 
 namespace coinsolve::change {
 

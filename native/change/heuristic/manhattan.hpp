@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstdlib>
 
-#include "change/model/cells_holding.hpp"
-#include "change/model/puzzle.hpp"
+#include "change/cells_holding.hpp"
+#include "change/puzzle.hpp"
 #include "support/cpu.hpp"
 
 namespace coinsolve::change {

@@ -1,7 +1,7 @@
 // A heuristic for the mirror goal that needs no table.
 #pragma once
 
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 
 namespace coinsolve::change {
 

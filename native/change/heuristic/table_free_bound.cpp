@@ -2,8 +2,8 @@
 
 #include <climits>
 
+#include "change/cells_holding.hpp"
 #include "change/heuristic/mismatches.hpp"
-#include "change/model/cells_holding.hpp"
 
 namespace coinsolve::change {
 namespace {

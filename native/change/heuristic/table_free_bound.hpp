@@ -1,7 +1,7 @@
 // The best bound for one board that needs neither a table nor a search.
 #pragma once
 
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 
 namespace coinsolve::change {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "cache/memory_cache.hpp"
-#include "change/model/cells_holding.hpp"
+#include "change/cells_holding.hpp"
 #include "support/random.hpp"
 #include "support/workers.hpp"
 

@@ -6,7 +6,7 @@
 // so whichever half holds the gap, the board's sequence is one run of bits.
 #pragma once
 
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 
 namespace coinsolve::change {
 

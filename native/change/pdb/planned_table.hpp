@@ -5,8 +5,8 @@
 #include <typeinfo>
 
 #include "cache/table.hpp"
-#include "change/model/cost_model.hpp"
-#include "change/model/puzzle.hpp"
+#include "change/planner/cost_model.hpp"
+#include "change/puzzle.hpp"
 
 namespace coinsolve::change {
 

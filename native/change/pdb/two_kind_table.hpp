@@ -5,9 +5,9 @@
 // just the rank of a string of bits, so it needs none of that table's gigabytes of reorderings.
 #pragma once
 
-#include "change/model/puzzle.hpp"
 #include "change/pdb/combinations.hpp"
 #include "change/pdb/planned_table.hpp"
+#include "change/puzzle.hpp"
 
 namespace coinsolve::change {
 

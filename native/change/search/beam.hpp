@@ -3,7 +3,7 @@
 #pragma once
 
 #include "change/heuristic/any_heuristic.hpp"
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

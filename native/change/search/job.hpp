@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "change/model/answers.hpp"
+#include "change/answers.hpp"
 #include "change/search/searcher.hpp"
 
 namespace coinsolve::change {

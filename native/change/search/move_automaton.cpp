@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "change/model/cost_model.hpp"
+#include "change/planner/cost_model.hpp"
 #include "support/pages.hpp"
 #include "support/random.hpp"
 

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "cache/memory_cache.hpp"
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

@@ -8,8 +8,8 @@
 #include <functional>
 #include <span>
 
-#include "change/model/cost_model.hpp"
-#include "change/model/puzzle.hpp"
+#include "change/planner/cost_model.hpp"
+#include "change/puzzle.hpp"
 #include "change/search/iteration_progress.hpp"
 #include "change/search/job.hpp"
 #include "change/search/searcher.hpp"

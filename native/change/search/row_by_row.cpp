@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "change/model/mirrored.hpp"
+#include "change/mirrored.hpp"
 
 namespace coinsolve::change {
 namespace {

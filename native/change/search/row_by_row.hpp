@@ -2,7 +2,7 @@
 // The solution is long, but there always is one, within about a millisecond.
 #pragma once
 
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 
 namespace coinsolve::change {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 
 namespace coinsolve::change {
 

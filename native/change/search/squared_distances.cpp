@@ -5,7 +5,7 @@
 #include <climits>
 #include <cstdlib>
 
-#include "change/model/cells_holding.hpp"
+#include "change/cells_holding.hpp"
 
 namespace coinsolve::change {
 namespace {

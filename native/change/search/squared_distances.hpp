@@ -8,7 +8,7 @@
 #include <atomic>
 #include <vector>
 
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 
 namespace coinsolve::change {
 

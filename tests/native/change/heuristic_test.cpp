@@ -4,8 +4,8 @@
 
 #include "budgets.hpp"
 #include "change/heuristic/table_free_bound.hpp"
-#include "change/plan/partition_pool.hpp"
-#include "change/plan/selector.hpp"
+#include "change/planner/partition_pool.hpp"
+#include "change/planner/selector.hpp"
 #include "change/puzzles.hpp"
 
 namespace coinsolve::change {

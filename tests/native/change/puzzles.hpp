@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "change/model/coin_set.hpp"
-#include "change/plan/selector.hpp"
+#include "change/coin_set.hpp"
+#include "change/planner/selector.hpp"
 
 namespace coinsolve::change {
 

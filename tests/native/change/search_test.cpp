@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "budgets.hpp"
-#include "change/plan/selector.hpp"
+#include "change/planner/selector.hpp"
 #include "change/puzzles.hpp"
 #include "change/search/ida.hpp"
 #include "change/search/parallel_ida.hpp"

@@ -8,8 +8,8 @@
 
 #include "budgets.hpp"
 #include "cache/disk_cache.hpp"
-#include "change/plan/mirror_tiers.hpp"
-#include "change/plan/target_tiers.hpp"
+#include "change/planner/mirror_tiers.hpp"
+#include "change/planner/target_tiers.hpp"
 #include "change/puzzles.hpp"
 #include "folder.hpp"
 

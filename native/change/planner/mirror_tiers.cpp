@@ -1,4 +1,4 @@
-#include "change/plan/mirror_tiers.hpp"
+#include "change/planner/mirror_tiers.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,8 @@
 #include <numeric>
 #include <set>
 
-#include "change/plan/abstractions.hpp"
-#include "change/plan/additive_plan.hpp"
+#include "change/planner/abstractions.hpp"
+#include "change/planner/additive_plan.hpp"
 #include "support/random.hpp"
 
 namespace coinsolve::change {

@@ -1,11 +1,11 @@
-#include "change/plan/target_tiers.hpp"
+#include "change/planner/target_tiers.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 #include <span>
 
-#include "change/plan/partition_pool.hpp"
+#include "change/planner/partition_pool.hpp"
 
 namespace coinsolve::change {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "change/plan/partition.hpp"
-#include "change/plan/tier.hpp"
+#include "change/planner/partition.hpp"
+#include "change/planner/tier.hpp"
 
 namespace coinsolve::change {
 

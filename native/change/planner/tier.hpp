@@ -8,7 +8,7 @@
 #include "cache/disk_cache.hpp"
 #include "cache/table.hpp"
 #include "change/heuristic/any_heuristic.hpp"
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 
 namespace coinsolve::change {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 
 namespace coinsolve::change {
 

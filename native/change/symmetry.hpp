@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 
 namespace coinsolve::change {
 

@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
-#include "change/model/cost_model.hpp"
-#include "change/plan/tier.hpp"
+#include "change/planner/cost_model.hpp"
+#include "change/planner/tier.hpp"
 
 namespace coinsolve::change {
 

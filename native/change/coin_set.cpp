@@ -1,4 +1,4 @@
-#include "change/model/coin_set.hpp"
+#include "change/coin_set.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Makes boards that meet the mirror goal.
 #pragma once
 
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 #include "support/random.hpp"
 
 namespace coinsolve::change {

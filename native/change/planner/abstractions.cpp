@@ -1,4 +1,4 @@
-#include "change/plan/abstractions.hpp"
+#include "change/planner/abstractions.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "change/model/mirrored.hpp"
+#include "change/mirrored.hpp"
 
 #include <algorithm>
 #include <utility>

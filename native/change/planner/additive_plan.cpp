@@ -1,4 +1,4 @@
-#include "change/plan/additive_plan.hpp"
+#include "change/planner/additive_plan.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -7,7 +7,7 @@
 
 #include <map>
 
-#include "change/plan/additive_plan.hpp"
+#include "change/planner/additive_plan.hpp"
 
 namespace coinsolve::change {
 

@@ -1,4 +1,4 @@
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 
 #include <algorithm>
 

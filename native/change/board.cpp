@@ -1,4 +1,4 @@
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 
 #include <cstdlib>
 

@@ -1,4 +1,4 @@
-#include "change/plan/partition.hpp"
+#include "change/planner/partition.hpp"
 
 #include <algorithm>
 #include <bit>

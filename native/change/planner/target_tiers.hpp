@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "change/plan/tier.hpp"
+#include "change/planner/tier.hpp"
 
 namespace coinsolve::change {
 

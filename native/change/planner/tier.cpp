@@ -1,4 +1,4 @@
-#include "change/plan/tier.hpp"
+#include "change/planner/tier.hpp"
 
 #include <algorithm>
 

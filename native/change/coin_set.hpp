@@ -1,7 +1,7 @@
 // How the bindings turn coin values into a puzzle and its boards.
 #pragma once
 
-#include "change/model/puzzle.hpp"
+#include "change/puzzle.hpp"
 
 namespace coinsolve::change {
 

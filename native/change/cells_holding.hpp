@@ -1,7 +1,7 @@
 // Compares all the cells of a board at once.
 #pragma once
 
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 
 #if defined(__SSE2__)
 #include <emmintrin.h>

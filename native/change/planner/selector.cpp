@@ -1,11 +1,11 @@
-#include "change/plan/selector.hpp"
+#include "change/planner/selector.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "cache/memory_cache.hpp"
-#include "change/plan/mirror_tiers.hpp"
-#include "change/plan/target_tiers.hpp"
+#include "change/planner/mirror_tiers.hpp"
+#include "change/planner/target_tiers.hpp"
 
 namespace coinsolve::change {
 namespace {

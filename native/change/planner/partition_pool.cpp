@@ -1,4 +1,4 @@
-#include "change/plan/partition_pool.hpp"
+#include "change/planner/partition_pool.hpp"
 
 #include <algorithm>
 #include <numeric>

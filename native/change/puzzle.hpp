@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "change/model/grid.hpp"
+#include "change/board.hpp"
 
 namespace coinsolve::change {
 
