@@ -3,7 +3,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/boards.hpp"
-#include "change/approximate.hpp"
+#include "change/approximate/approximate.hpp"
 #include "change/census.hpp"
 #include "change/deal.hpp"
 #include "change/shuffles.hpp"

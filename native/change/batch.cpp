@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "change/approximate.hpp"
+#include "change/approximate/approximate.hpp"
 #include "change/heuristic/table_free_bound.hpp"
 #include "support/errors.hpp"
 

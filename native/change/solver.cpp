@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "cache/disk_cache.hpp"
+#include "change/approximate/beam.hpp"
 #include "change/heuristic/table_free_bound.hpp"
-#include "change/search/beam.hpp"
 #include "change/search/ida.hpp"
 #include "change/search/table_walk.hpp"
 #include "support/workers.hpp"

@@ -6,11 +6,11 @@
 #include <new>
 
 #include "budgets.hpp"
-#include "change/approximate.hpp"
+#include "change/approximate/approximate.hpp"
+#include "change/approximate/beam.hpp"
 #include "change/census.hpp"
 #include "change/deal.hpp"
 #include "change/puzzles.hpp"
-#include "change/search/beam.hpp"
 #include "change/solutions.hpp"
 #include "change/solver.hpp"
 #include "fight/advice.hpp"

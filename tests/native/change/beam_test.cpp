@@ -1,14 +1,14 @@
-#include "change/search/beam.hpp"
+#include "change/approximate/beam.hpp"
 
 #include <doctest/doctest.h>
 
 #include <vector>
 
 #include "budgets.hpp"
+#include "change/approximate/fitted_score.hpp"
+#include "change/approximate/row_by_row.hpp"
+#include "change/approximate/squared_distances.hpp"
 #include "change/puzzles.hpp"
-#include "change/search/fitted_score.hpp"
-#include "change/search/row_by_row.hpp"
-#include "change/search/squared_distances.hpp"
 #include "support/random.hpp"
 
 namespace coinsolve::change {

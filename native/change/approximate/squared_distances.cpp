@@ -1,4 +1,4 @@
-#include "change/search/squared_distances.hpp"
+#include "change/approximate/squared_distances.hpp"
 
 #include <algorithm>
 #include <bit>

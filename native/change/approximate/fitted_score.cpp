@@ -1,4 +1,4 @@
-#include "change/search/fitted_score.hpp"
+#include "change/approximate/fitted_score.hpp"
 
 #include <cstdlib>
 

@@ -1,13 +1,13 @@
 // A first solution comes row by row. Then rounds of growing length close in from both sides: IDA*
 // raises the lower bound, and a beam search shortens the solution.
-#include "change/approximate.hpp"
+#include "change/approximate/approximate.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "change/approximate/beam.hpp"
+#include "change/approximate/row_by_row.hpp"
 #include "change/heuristic/table_free_bound.hpp"
-#include "change/search/beam.hpp"
-#include "change/search/row_by_row.hpp"
 #include "change/solver.hpp"
 #include "support/errors.hpp"
 

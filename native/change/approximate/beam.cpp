@@ -1,4 +1,4 @@
-#include "change/search/beam.hpp"
+#include "change/approximate/beam.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "cache/memory_cache.hpp"
-#include "change/search/beam_guide.hpp"
-#include "change/search/fitted_score.hpp"
-#include "change/search/squared_distances.hpp"
+#include "change/approximate/beam_guide.hpp"
+#include "change/approximate/fitted_score.hpp"
+#include "change/approximate/squared_distances.hpp"
 #include "support/pages.hpp"
 #include "support/random.hpp"
 #include "support/workers.hpp"

@@ -1,4 +1,4 @@
-#include "change/search/row_by_row.hpp"
+#include "change/approximate/row_by_row.hpp"
 
 #include <algorithm>
 #include <stdexcept>

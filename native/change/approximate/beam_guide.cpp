@@ -1,4 +1,4 @@
-#include "change/search/beam_guide.hpp"
+#include "change/approximate/beam_guide.hpp"
 
 #include <cstdlib>
 #include <type_traits>
