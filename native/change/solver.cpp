@@ -6,8 +6,8 @@
 #include "cache/disk_cache.hpp"
 #include "change/approximate/beam.hpp"
 #include "change/heuristic/table_free_bound.hpp"
-#include "change/search/ida.hpp"
-#include "change/search/table_walk.hpp"
+#include "change/ida_star.hpp"
+#include "change/table_walk.hpp"
 #include "support/workers.hpp"
 
 namespace coinsolve::change {

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "cache/checkpoint.hpp"
+#include "change/parallel_ida.hpp"
 #include "change/planner/selector.hpp"
-#include "change/search/parallel_ida.hpp"
 
 namespace coinsolve::change {
 

@@ -1,5 +1,5 @@
 // What one iteration leaves for the forecast of the next.
-#include "change/search/iteration_progress.hpp"
+#include "change/iteration_progress.hpp"
 
 #include <doctest/doctest.h>
 

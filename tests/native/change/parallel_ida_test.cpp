@@ -1,5 +1,5 @@
 // Which of several threads' results counts, with the order of events fixed by a script.
-#include "change/search/parallel_ida.hpp"
+#include "change/parallel_ida.hpp"
 
 #include <doctest/doctest.h>
 

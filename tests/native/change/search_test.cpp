@@ -1,11 +1,11 @@
 #include <doctest/doctest.h>
 
 #include "budgets.hpp"
+#include "change/ida_star.hpp"
+#include "change/parallel_ida.hpp"
 #include "change/planner/selector.hpp"
 #include "change/puzzles.hpp"
-#include "change/search/ida.hpp"
-#include "change/search/parallel_ida.hpp"
-#include "change/search/table_walk.hpp"
+#include "change/table_walk.hpp"
 
 namespace coinsolve::change {
 namespace {

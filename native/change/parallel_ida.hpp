@@ -8,11 +8,11 @@
 #include <functional>
 #include <span>
 
+#include "change/iteration_progress.hpp"
+#include "change/job.hpp"
 #include "change/planner/cost_model.hpp"
 #include "change/puzzle.hpp"
-#include "change/search/iteration_progress.hpp"
-#include "change/search/job.hpp"
-#include "change/search/searcher.hpp"
+#include "change/searcher.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

@@ -1,4 +1,4 @@
-#include "change/search/move_automaton.hpp"
+#include "change/move_pruning.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "change/search/table_walk.hpp"
+#include "change/table_walk.hpp"
 
 #include <bit>
 #include <stdexcept>

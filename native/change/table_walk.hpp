@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "change/job.hpp"
 #include "change/pdb/mirror_table.hpp"
-#include "change/search/job.hpp"
 
 namespace coinsolve::change {
 

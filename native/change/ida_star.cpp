@@ -1,4 +1,4 @@
-#include "change/search/ida.hpp"
+#include "change/ida_star.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "change/search/iteration_progress.hpp"
+#include "change/iteration_progress.hpp"
 
 #include <algorithm>
 

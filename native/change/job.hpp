@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "change/answers.hpp"
-#include "change/search/searcher.hpp"
+#include "change/searcher.hpp"
 
 namespace coinsolve::change {
 

@@ -1,4 +1,4 @@
-#include "change/search/parallel_ida.hpp"
+#include "change/parallel_ida.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <vector>
 
-#include "change/search/searcher.hpp"
+#include "change/searcher.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "change/heuristic/any_heuristic.hpp"
-#include "change/search/move_automaton.hpp"
-#include "change/search/searcher.hpp"
+#include "change/move_pruning.hpp"
+#include "change/searcher.hpp"
 
 namespace coinsolve::change {
 
