@@ -19,6 +19,7 @@ in comparisons.
 
 from coinsolve import change, fight
 from coinsolve._call import release
+from coinsolve._coins import Coins
 from coinsolve._errors import (
     CoinsolveError,
     IllegalMoveError,
@@ -31,6 +32,7 @@ from coinsolve._progress import Progress
 __version__ = "2.0.0"
 
 __all__ = [
+    "Coins",
     "CoinsolveError",
     "IllegalMoveError",
     "InputError",

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from numpy.typing import NDArray
 
+import coinsolve
 from coinsolve import change, fight
 from tests.project.interface import public_things
 
@@ -36,7 +37,13 @@ def test_the_type_hints_of_classes_can_be_read():
     hints = {cls: typing.get_type_hints(cls) for cls in CLASSES.values()}
     assert hints[change.Batch]["lengths"] == NDArray[np.int16]
     assert hints[fight.Outcome]["winners"] == tuple[int, ...]
+
+
+def test_the_aliases_in_signatures_are_public():
     assert typing.get_type_hints(change.solve)["board"] == change.BoardLike
+    assert typing.get_type_hints(change.Board.play)["notation"] == change.Notation
+    hints = typing.get_type_hints(fight.Position.start)
+    assert (hints["coins"], hints["rule"]) == (coinsolve.Coins, fight.Rule)
 
 
 def test_choices_are_literal_types():

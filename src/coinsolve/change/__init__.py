@@ -7,6 +7,7 @@ such as `[[1, 5], [5, 0]]`, or a flat list of cells. NumPy arrays count as lists
 from coinsolve.change._batch import analyze_many, census, lower_bounds, solve_many
 from coinsolve.change._board import Board, BoardLike, Step
 from coinsolve.change._deal import deal, shuffles
+from coinsolve.change._notation import Notation
 from coinsolve.change._results import Approximation, Batch, Census, Solution, Tally
 from coinsolve.change._solve import (
     analyze,
@@ -25,6 +26,7 @@ __all__ = [
     "Board",
     "BoardLike",
     "Census",
+    "Notation",
     "Solution",
     "Step",
     "Tally",

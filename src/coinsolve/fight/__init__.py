@@ -5,7 +5,7 @@ as `"4x1,3x5"` for four pennies and three nickels.
 """
 
 from coinsolve.fight._coalitions import coalitions
-from coinsolve.fight._position import Move, Position
+from coinsolve.fight._position import Move, Position, Rule
 from coinsolve.fight._results import Advice, Coalitions, Outcome, Tabulation
 from coinsolve.fight._solve import advise, analyze, best_line, solve, tabulate
 
@@ -15,6 +15,7 @@ __all__ = [
     "Move",
     "Outcome",
     "Position",
+    "Rule",
     "Tabulation",
     "advise",
     "analyze",
