@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from coinsolve import InputError, SearchLimitError, change
+from coinsolve import InputError, SearchLimitError, change, fight
 from coinsolve.change import Board
 from tests.cases import FIFTEEN
 
@@ -179,3 +179,24 @@ def test_a_length_that_does_not_turn_up_ends_in_a_limit():
     with pytest.raises(SearchLimitError, match="there may be none") as caught:
         change.deal(1, "4x1,4x2,3x3,3x4", 3, 5, length=40, threads=1)
     assert caught.value.limit == "time"
+
+
+def test_a_range_gives_one_coin_of_each_value():
+    assert np.array_equal(change.shuffles("1-5", 2, 3), change.shuffles(range(1, 6), 2, 3))
+    assert fight.Position.start(2, "2x1, 4-6 9-9").hands[0] == (1, 1, 4, 5, 6, 9)
+
+
+@pytest.mark.parametrize(
+    ("coins", "message"),
+    [
+        ("15-1", "runs backward; write 1-15"),
+        ("0-10", "a coin's value must be from 1"),
+        ("1-" + "9" * 30, "more coins than the limit"),
+        ("1-1500,1-1500", "more coins than the limit"),
+        ("1-", "cannot read '1-'.*as in 1-15"),
+        ("2x1-5", "cannot read '2x1-5'"),
+    ],
+)
+def test_a_bad_range_says_why(coins, message):
+    with pytest.raises(InputError, match=message):
+        change.deal(1, coins)
