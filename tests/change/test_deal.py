@@ -200,3 +200,14 @@ def test_a_range_gives_one_coin_of_each_value():
 def test_a_bad_range_says_why(coins, message):
     with pytest.raises(InputError, match=message):
         change.deal(1, coins)
+
+
+@pytest.mark.parametrize("target", ["sorted", "gap-first"])
+def test_a_named_target_gets_tiles_where_the_usual_coins_do_not_fit(target, cli):
+    tiles = change.deal(3, range(1, 16), 4, 4, target=target, seed=1)
+    assert np.array_equal(change.deal(3, rows=4, cols=4, target=target, seed=1), tiles)
+    ran = cli("change", "deal", 1, "--rows", 4, "--cols", 4, "--target", target, "--seed", 1)
+    assert ran.out == f"{Board(tiles[0])}\n"
+    assert set(change.deal(1, rows=2, cols=6, target=target).flat) == {0, 1, 5, 10, 25}
+    with pytest.raises(InputError, match="takes 15 coins, not 11"):
+        change.deal(1, "4x1,4x5,2x10,1x25", 4, 4, target=target)

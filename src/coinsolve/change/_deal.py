@@ -151,7 +151,8 @@ def deal(
         rows, cols: The shape, which must have one cell more than there are coins.
         seed: A number from 0 to 2**64 - 1. It gives the same boards everywhere, in every release.
         target: Deal only boards that can reach this board, `"sorted"` or `"gap-first"`. A board
-            also supplies the coins and the shape, where those are not given.
+            also supplies the coins and the shape, where those are not given. With a name, and a
+            shape that the usual coins do not fill, the coins default to 1, 2, 3 and so on.
         length: Deal only boards whose shortest solution has this many moves.
         any_gap: Put the gap in any cell, and not always in the last.
         distinct: Deal no board twice.
@@ -201,9 +202,12 @@ def _setup_and_goal(
     own_rows = None if rows is USUAL_ROWS else whole_number(rows, "rows", 1, MAX_CELLS)
     own_cols = None if cols is USUAL_COLS else whole_number(cols, "cols", 1, MAX_CELLS)
     checked = as_target(target, own_rows, own_cols)
+    rows, cols = own_rows or rows, own_cols or cols
     if isinstance(checked, Board):
         rows, cols = own_rows or checked.rows, own_cols or checked.cols
         if coins is USUAL_COINS:
             coins = [value for value in checked.cells if value]
+    elif coins is USUAL_COINS and rows * cols != USUAL_ROWS * USUAL_COLS:
+        coins = range(1, rows * cols)
     setup = Setup.checked(coins, rows, cols)
     return setup, goal_for(setup.shuffle(0), checked)
