@@ -15,7 +15,16 @@ class InputError(CoinsolveError, ValueError):
 
 @public_in("coinsolve")
 class IllegalMoveError(InputError):
-    """The rules do not allow this move here."""
+    """The rules do not allow this move here.
+
+    Attributes:
+        index: How many of the call's moves were played before this one. It is None in a pickle
+            from before version 2.0.
+    """
+
+    def __init__(self, message: str = "", *, index: int | None = None) -> None:
+        super().__init__(message)
+        self.index = index
 
 
 @public_in("coinsolve")

@@ -1,3 +1,4 @@
+import json
 import pickle
 import random
 
@@ -73,3 +74,13 @@ def test_other_mistakes_name_their_cause():
         BOARD.play("HG", notation="coin")
     with pytest.raises(InputError, match="notation must be one of"):
         BOARD.play("", notation="tile")
+
+
+def test_an_illegal_move_gives_its_index(cli):
+    with pytest.raises(IllegalMoveError) as caught:
+        BOARD.play("H, G, A")
+    assert pickle.loads(pickle.dumps(caught.value)).index == 2
+    ran = cli("change", "verify", SAMPLE, "HGA", "--json")
+    assert json.loads(ran.out) == {"solved": False, "index": 2, "reason": str(caught.value)}
+    assert ran.status == 2
+    assert cli("change", "verify", SAMPLE, "HGA")[:2] == (2, "")

@@ -315,7 +315,8 @@ def read_moves(
             raise IllegalMoveError(
                 f"move {number}, {letter}, {fault} the gap at {place}; "
                 f"the legal moves there are {', '.join(legal) or 'none'}"
-                f"{_DIRECTIONS_HINT if misread else ''}"
+                f"{_DIRECTIONS_HINT if misread else ''}",
+                index=len(cells),
             )
         gap = legal[letter]
         cells.append(gap)

@@ -170,7 +170,7 @@ class Position:
         if not isinstance(move, Move):
             raise InputError(f"a move must be a Move, as in Move(10, (5, 1)), not {show(move)}")
         if fault := self._fault(move):
-            raise IllegalMoveError(fault)
+            raise IllegalMoveError(fault, index=0)
         hands = [list(hand) for hand in self.hands]
         hands[self.turn].remove(move.coin)
         hands[self.turn] += move.change

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from coinsolve import SearchLimitError, UnsolvableError, change
+from coinsolve import IllegalMoveError, SearchLimitError, UnsolvableError, change
 from coinsolve.cli._commands import Topic, search_flags
 from coinsolve.cli._output import (
     Status,
@@ -38,7 +38,12 @@ def add_commands(topic: Topic) -> None:
 
 def verify(flags: Namespace) -> Status:
     board, target = read_boards(flags)
-    moves = board.steps(flags.moves, notation=flags.notation)
+    try:
+        moves = board.steps(flags.moves, notation=flags.notation)
+    except IllegalMoveError as error:
+        if flags.json:
+            print_json({"solved": False, "index": error.index, "reason": str(error)})
+        raise
     final = moves[-1].board if moves else board
     solved = final.is_solved(target)
     status = Status.DONE if solved else Status.NOT_SOLVED
