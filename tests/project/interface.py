@@ -52,7 +52,7 @@ def signatures():
         found.update((f"{name} is a {base.__name__}", None) for base in thing.__mro__[1:-1])
         if dataclasses.is_dataclass(thing):
             fields = [field.name for field in dataclasses.fields(thing)]
-            found.update((f"{name}.{field}", None) for field in fields if field[0] != "_")
+            found.update((f"{name}.{field}", None) for field in fields)
         for key in vars(thing):
             if key == "__init__" or key[0] != "_":
                 member = getattr(thing, key)

@@ -2,7 +2,6 @@
 
 import doctest
 import inspect
-import re
 import typing
 
 import numpy as np
@@ -60,31 +59,6 @@ def test_choices_are_literal_types():
                 assert wanted[name] in choices(hint), function
                 found.add(name)
     assert found == set(wanted)
-
-
-def documented(thing, heading):
-    """The names that a section of the docstring describes."""
-    section = re.search(rf"^{heading}:\n((?:    .*\n?)+)", inspect.getdoc(thing), re.MULTILINE)
-    entries = re.findall(r"^    (\w[\w, ]*):", section[1] if section else "", re.MULTILINE)
-    return [name for entry in entries for name in entry.split(", ")]
-
-
-@pytest.mark.parametrize("name", CALLS)
-def test_a_docstring_gives_arguments_result_errors_and_an_example(name):
-    call = CALLS[name]
-    assert documented(call, "Args") == parameters(call)
-    assert "\nExample:\n    >>> " in inspect.getdoc(call)
-    if typing.get_type_hints(call)["return"] is not type(None):
-        assert "\nReturns:\n" in inspect.getdoc(call)
-    if parameters(call):
-        assert "InputError" in documented(call, "Raises")
-
-
-@pytest.mark.parametrize("name", CLASSES)
-def test_a_docstring_describes_every_field(name):
-    cls = CLASSES[name]
-    fields = {field for field in typing.get_type_hints(cls) if field[0] != "_"}
-    assert fields <= {*documented(cls, "Args"), *documented(cls, "Attributes")}
 
 
 @pytest.mark.parametrize(

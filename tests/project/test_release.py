@@ -1,5 +1,6 @@
 """Holds each release to its promises: its interface works, and what it stored opens."""
 
+import dataclasses
 import inspect
 import json
 import pickle
@@ -21,6 +22,7 @@ RELEASES = [json.loads(path.read_text()) for path in sorted(DATA.glob("interface
 
 def accepts(new, old):
     """Whether every call that suits the old parameters means the same with the new ones."""
+    old = [each for each in old if not each[0].startswith("_")]
     positional = [each for each in old if each[1] != "KEYWORD_ONLY"]
     added = [each for each in new if each not in old]
     return (
@@ -82,6 +84,11 @@ def stored_values():
 def test_values_results_and_errors_survive_pickling():
     values = one_of_each()
     assert comparable(pickle.loads(pickle.dumps(values))) == comparable(values)
+
+
+def test_no_result_has_a_private_field():
+    results = filter(dataclasses.is_dataclass, one_of_each())
+    assert [key for each in results for key in dataclasses.asdict(each) if key[0] == "_"] == []
 
 
 def test_no_pickle_names_a_private_module():

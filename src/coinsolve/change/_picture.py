@@ -32,14 +32,14 @@ def draw_board(board: Drawable) -> str:
     return _svg.document(*_size(board), f"Board {board}", [*_cells(board), *coins])
 
 
-def draw_solution(board: Drawable, moves: str) -> str:
+def draw_solution(board: Drawable, moves: str, notation: str) -> str:
     """Plays the moves in a loop. A viewer that cannot animate shows the start."""
     if not moves:
         return draw_board(board)
     # Each coin, known by its first cell, with the beats at which it is at each place.
     tracks = {cell: [(0.0, cell)] for cell, value in enumerate(board.cells) if value}
     coin_at, gap = {cell: cell for cell in tracks}, board.cells.index(0)
-    for beat, cell in enumerate(read_moves(moves, gap, board.rows, board.cols, "cell"), _PAUSE):
+    for beat, cell in enumerate(read_moves(moves, gap, board.rows, board.cols, notation), _PAUSE):
         coin_at[gap] = coin_at.pop(cell)
         tracks[coin_at[gap]] += [(beat, cell), (beat + _SLIDE, gap)]
         gap = cell

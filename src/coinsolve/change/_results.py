@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from coinsolve._checks import whole_number
 from coinsolve._naming import NDArray, fractions, np, public_in
@@ -13,6 +14,22 @@ MATCH_GAMES = 7
 MATCH_BUDGET = 100
 MOST_HARDEST = 100
 MAX_GAMES = 100
+
+_Found = TypeVar("_Found", "Solution", "Approximation")
+
+
+def with_start(found: _Found, start: Board, notation: str = "cell") -> _Found:
+    """Only the picture needs these two, so they are no fields. Old pickles have no notation."""
+    vars(found).update(_start=start, _notation=notation)
+    return found
+
+
+def _animate(self: Solution | Approximation) -> str:
+    """Draw the moves as the text of an animated SVG file, as a notebook shows them."""
+    from coinsolve.change._picture import draw_board, draw_solution
+
+    start, notation = vars(self).get("_start"), vars(self).get("_notation", "cell")
+    return draw_solution(start, self.moves, notation) if start else draw_board(self.final)
 
 
 @public_in("coinsolve.change")
@@ -33,22 +50,8 @@ class Solution:
     final: Board
     nodes: int = field(default=0, compare=False)
     seconds: float = field(default=0.0, compare=False)
-    _start: Board | None = field(default=None, compare=False, repr=False)
 
-    def to_svg(self) -> str:
-        """Draw the moves in an animation, as a notebook shows it.
-
-        Returns:
-            The text of an SVG file.
-
-        Example:
-            >>> from coinsolve import change
-            >>> change.solve("1 5 / 10 1 / X 5").to_svg()[:4]
-            '<svg'
-        """
-        return _draw(self._start, self.moves, self.final)
-
-    _repr_svg_ = to_svg
+    to_svg = _repr_svg_ = _animate
 
 
 @public_in("coinsolve.change")
@@ -73,28 +76,8 @@ class Approximation:
     final: Board
     nodes: int = field(default=0, compare=False)
     seconds: float = field(default=0.0, compare=False)
-    _start: Board | None = field(default=None, compare=False, repr=False)
 
-    def to_svg(self) -> str:
-        """Draw the moves in an animation, as a notebook shows it.
-
-        Returns:
-            The text of an SVG file.
-
-        Example:
-            >>> from coinsolve import change
-            >>> change.approximate("1 5 / 10 1 / X 5").to_svg()[:4]
-            '<svg'
-        """
-        return _draw(self._start, self.moves, self.final)
-
-    _repr_svg_ = to_svg
-
-
-def _draw(start: Board | None, moves: str, final: Board) -> str:
-    from coinsolve.change._picture import draw_board, draw_solution
-
-    return draw_solution(start, moves) if start else draw_board(final)
+    to_svg = _repr_svg_ = _animate
 
 
 @public_in("coinsolve.change")

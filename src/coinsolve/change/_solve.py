@@ -20,7 +20,7 @@ from coinsolve.change._board import (
     from_grid,
     is_goal,
 )
-from coinsolve.change._results import Approximation, Solution
+from coinsolve.change._results import Approximation, Solution, with_start
 
 Method = Literal["auto", "ida", "table"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -95,7 +95,8 @@ def solve(
         if found is None:
             raise UnsolvableError(why_unsolvable(start, goal))
         moves, final, nodes = found
-        return Solution(moves, len(moves), from_grid(final), nodes, call.seconds(), start)
+        solution = Solution(moves, len(moves), from_grid(final), nodes, call.seconds())
+        return with_start(solution, start)
 
 
 def approximate(
@@ -135,7 +136,7 @@ def approximate(
     with Call(timeout, memory, threads, progress) as call:
         start, goal = as_solvable(board, target)
         moves, final, lower_bound, nodes = core.change.approximate(start, goal, call.limits())
-        return Approximation(
+        found = Approximation(
             moves=moves,
             length=len(moves),
             lower_bound=lower_bound,
@@ -143,8 +144,8 @@ def approximate(
             final=from_grid(final),
             nodes=nodes,
             seconds=call.seconds(),
-            _start=start,
         )
+        return with_start(found, start)
 
 
 def analyze(

@@ -43,9 +43,8 @@ def search_limits(flags: Namespace) -> Iterator[dict[str, Any]]:
         }
 
 
-def public_fields(result: Any) -> dict[str, Any]:
-    names = [field.name for field in dataclasses.fields(result)]
-    return {name: getattr(result, name) for name in names if not name.startswith("_")}
+def fields_of(result: Any) -> dict[str, Any]:
+    return {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
 
 
 def say(text: str, stream: TextIO | None = None) -> None:
@@ -65,9 +64,7 @@ def say(text: str, stream: TextIO | None = None) -> None:
 def print_json(result: object) -> None:
     import json
 
-    print(
-        json.dumps(result, default=lambda x: str(x) if isinstance(x, Board) else public_fields(x))
-    )
+    print(json.dumps(result, default=lambda x: str(x) if isinstance(x, Board) else fields_of(x)))
 
 
 def console() -> Console:

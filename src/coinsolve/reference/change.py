@@ -15,7 +15,7 @@ from coinsolve.change._board import (
 )
 from coinsolve.change._deal import USUAL_COINS, Setup
 from coinsolve.change._notation import LETTERS
-from coinsolve.change._results import MOST_HARDEST, summarize
+from coinsolve.change._results import MOST_HARDEST, summarize, with_start
 
 __all__ = ["census", "count_solutions", "solutions", "solve"]
 
@@ -49,9 +49,8 @@ def solve(board: BoardLike, *, target: BoardLike | None = None) -> Solution:
         cells = queue.popleft()
         if _is_goal(cells, start.cols, goal):
             moves, final = paths[cells], from_cells(cells, start.cols)
-            return Solution(
-                moves, len(moves), final, len(paths), time.perf_counter() - began, start
-            )
+            seconds = time.perf_counter() - began
+            return with_start(Solution(moves, len(moves), final, len(paths), seconds), start)
         for letter, after in _slides(cells, start.cols):
             if after not in paths:
                 paths[after] = paths[cells] + letter

@@ -10,8 +10,8 @@ from coinsolve.cli._commands import Topic, search_flags
 from coinsolve.cli._output import (
     Status,
     count_of,
+    fields_of,
     print_json,
-    public_fields,
     say,
     search_limits,
 )
@@ -47,7 +47,7 @@ def census(flags: Namespace) -> Status:
         result = change.census(flags.coins, flags.rows, flags.cols, output=output, **limits)
     chance = float(result.win_probability(games, budget))
     if flags.json:
-        print_json({**public_fields(result), "win_probability": chance})
+        print_json({**fields_of(result), "win_probability": chance})
     else:
         _describe(result, games, budget, chance)
     if flags.plot and result.mean is None:

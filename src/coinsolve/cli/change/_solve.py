@@ -6,7 +6,7 @@ from coinsolve import InputError, UnsolvableError, change
 from coinsolve._saving import replacing
 from coinsolve.change import Approximation, Board, Solution
 from coinsolve.cli._commands import Topic, checkpoint_flag, default_of, search_flags
-from coinsolve.cli._output import Status, count_of, print_json, public_fields, say, search_limits
+from coinsolve.cli._output import Status, count_of, fields_of, print_json, say, search_limits
 from coinsolve.cli.change._flags import (
     SAMPLE,
     board_argument,
@@ -57,7 +57,7 @@ def solve(flags: Namespace) -> Status:
     if flags.json:
         extras = {"steps": steps} if flags.steps else {}
         listed = {"solutions": every} if flags.all else {}
-        print_json({**public_fields(result), "moves": moves, **extras, **listed})
+        print_json({**fields_of(result), "moves": moves, **extras, **listed})
     else:
         panels = [(f"move {n}: {moves[n - 1]}", step.board) for n, step in enumerate(steps, 1)]
         print_grids([("start", board), *(panels if flags.steps else [("goal", result.final)])])

@@ -11,9 +11,9 @@ from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, default_of, 
 from coinsolve.cli._output import (
     Status,
     count_of,
+    fields_of,
     print_json,
     print_table,
-    public_fields,
     say,
     search_limits,
 )
@@ -87,7 +87,7 @@ def solve(flags: Namespace) -> Status:
             **limits,
         )
     if flags.json:
-        print_json(outcome if line is None else {**public_fields(outcome), "line": line})
+        print_json(outcome if line is None else {**fields_of(outcome), "line": line})
         return Status.DONE
     print_position(position)
     say(f"\nFIGHT: {describe(outcome)}.")
@@ -130,7 +130,7 @@ def coalitions(flags: Namespace) -> Status:
     if flags.json:
         wins = [{"team": team, "wins": wins} for team, wins in result.wins.items()]
         limit = {"limit": "time"} if unknown else {}
-        print_json({**public_fields(result), "wins": wins, **limit})
+        print_json({**fields_of(result), "wins": wins, **limit})
     else:
         _print_splits(result, len(position.hands))
         teams = "; ".join(map(_list, result.smallest)) or "none"
