@@ -15,6 +15,7 @@ struct Cells {
 
   // As a `Board`'s `grid`.
   py::tuple grid() const;
+  change::BoardView view() const { return {rows, cols, values.data()}; }
 
   int rows = 0, cols = 0;
   std::array<int32_t, change::kMaxCells> values{};

@@ -29,9 +29,9 @@ auto run_on_one(const Answers& answer, const Call& call, const Work& work) {
 }
 
 // The moves, and the grid that they lead to.
-std::pair<std::string, py::tuple> follow(const Moves& moves, const EncodedBoard& start,
-                                         Cells cells) {
-  const std::string text = spelled(moves, {cells.rows, cells.cols, cells.values.data()});
+std::pair<std::string, py::tuple> follow(const Moves& moves, const EncodedBoard& start, Cells cells,
+                                         std::string_view notation) {
+  const std::string text = spelled(moves, cells.view(), notation_named(notation));
   Board board = start.board;
   start.puzzle.grid.play(board, moves);
   start.coins.decode(board, cells.values.data());
@@ -40,7 +40,8 @@ std::pair<std::string, py::tuple> follow(const Moves& moves, const EncodedBoard&
 
 // None if the board is unsolvable.
 py::object solve(py::handle board, py::handle target, std::string_view method,
-                 std::optional<Checkpoint*> checkpoint, const Call& call) {
+                 std::string_view notation, std::optional<Checkpoint*> checkpoint,
+                 const Call& call) {
   const Cells cells(board);
   const EncodedBoard start(Target(target).of(cells));
   Answers answer(1, true);
@@ -50,15 +51,16 @@ py::object solve(py::handle board, py::handle target, std::string_view method,
     solver.solve({&start.board, 1});
   });
   if (answer.lengths[0] == kUnsolvable) return py::none();
-  const auto [moves, final] = follow(answer.moves[0], start, cells);
+  const auto [moves, final] = follow(answer.moves[0], start, cells, notation);
   return py::make_tuple(moves, final, answer.nodes.load());
 }
 
-py::tuple approximate_one(py::handle board, py::handle target, const Call& call) {
+py::tuple approximate_one(py::handle board, py::handle target, std::string_view notation,
+                          const Call& call) {
   const EncodedBoard start = encode(board, target);
   const Approximation found =
       run(call, [&](Budget& budget) { return approximate(start.puzzle, start.board, budget); });
-  const auto [moves, final] = follow(found.moves, start, Cells(board));
+  const auto [moves, final] = follow(found.moves, start, Cells(board), notation);
   return py::make_tuple(moves, final, found.lower_bound, found.nodes);
 }
 
@@ -66,8 +68,8 @@ struct SolutionList {
   Cells cells;
   Solutions solutions;
 
-  std::string at(uint64_t place) const {
-    return spelled(solutions.at(place), {cells.rows, cells.cols, cells.values.data()});
+  std::string at(uint64_t place, std::string_view notation) const {
+    return spelled(solutions.at(place), cells.view(), notation_named(notation));
   }
 };
 

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from coinsolve import IllegalMoveError, InputError
+from bench.cases.walks import wander
+from coinsolve import IllegalMoveError, InputError, change
 from coinsolve.change import Board, Step
-from coinsolve.change._notation import write_moves
 from tests.cases import SAMPLE, board_of
 
 BOARD = Board.parse(SAMPLE)
@@ -41,19 +41,35 @@ def test_directions_mean_the_same_as_cells(moves, notation):
     assert BOARD.steps(moves, notation=notation) == BOARD.steps("HGCBA")
 
 
-@pytest.mark.parametrize(("rows", "cols"), [(1, 5), (5, 1), (2, 2), (13, 2), (2, 13), (5, 5)])
+@pytest.mark.parametrize(("rows", "cols"), [(1, 5), (5, 1), (2, 2), (13, 2), (5, 5), (4, 7)])
 @pytest.mark.parametrize("notation", ["cell", "coin", "gap"])
-def test_what_is_written_reads_back(rows, cols, notation):
-    rng = random.Random(1)
-    start = board = board_of(list(range(rows * cols)), cols)
-    moves = ""
-    for _ in range(60):
-        moves += rng.choice(board.legal_moves())
-        board = board.play(moves[-1])
-    assert (
-        start.play(write_moves(moves, start.gap, start.rows, cols, notation), notation=notation)
-        == board
-    )
+def test_each_notation_spells_the_same_solutions(rows, cols, notation):
+    goal = board_of([cell and 1 + cell % 2 for cell in range(rows * cols)], cols)
+    board = wander(goal, 3 if 1 in (rows, cols) else 6, random.Random(1))
+
+    def answers(notation):
+        asked = {"target": goal, "notation": notation}
+        first_moves = change.analyze(board, **asked)
+        solutions = [
+            change.solve(board, **asked).moves,
+            *change.solve_many([board], moves=True, **asked).moves,
+            *change.solutions(board, **asked),
+        ]
+        found = change.approximate(board, timeout=None, **asked)
+        assert board.play(found.moves, notation=notation) == goal
+        assert pickle.loads(pickle.dumps(found)).to_svg().count("<animate ") == found.length + 1
+        steps = [board.steps(moves, notation=notation) for moves in [*solutions, *first_moves]]
+        return steps, list(first_moves.values())
+
+    assert answers(notation) == answers("cell")
+
+
+def test_an_unknown_notation_is_refused_before_any_search():
+    for search in (change.solve, change.approximate, change.analyze, change.solutions):
+        with pytest.raises(InputError, match="notation must be one of cell, coin, gap, not 'tile'"):
+            search(SAMPLE, notation="tile")
+    with pytest.raises(InputError, match="notation must be one of"):
+        change.solve_many([], notation=None)
 
 
 def test_the_gap_does_not_wrap_round_an_edge():

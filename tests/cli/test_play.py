@@ -6,7 +6,6 @@ import pytest
 
 from coinsolve import change
 from coinsolve.change import Board
-from coinsolve.change._notation import write_moves
 from tests.cli.terminal import terminal
 
 
@@ -64,7 +63,7 @@ def test_arrow_keys_slide_coins():
     keys = {"U": "\x1b[A", "D": "\x1b[B", "R": "\x1bOC", "L": "\x1b[D"}
     board = Board(change.deal(1, seed=1)[0])
     moves = change.solve(board).moves
-    ways = write_moves(moves, board.gap, board.rows, board.cols, "coin")
+    ways = change.solve(board, notation="coin").moves
     assert set(ways) == set(keys)
     with terminal("change", "play", "--seed", 1) as converse:
         converse(until="Move (")

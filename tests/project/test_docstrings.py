@@ -23,13 +23,10 @@ METHODS = {
 CALLS = FUNCTIONS | METHODS
 
 
-def parameters(thing):
-    return [name for name in inspect.signature(thing).parameters if name != "self"]
-
-
 @pytest.mark.parametrize("name", CALLS)
 def test_type_hints_can_be_read(name):
-    assert set(typing.get_type_hints(CALLS[name])) == {*parameters(CALLS[name]), "return"}
+    hints = typing.get_type_hints(CALLS[name])
+    assert {*hints, "self"} == {*inspect.signature(CALLS[name]).parameters, "self", "return"}
 
 
 def test_the_type_hints_of_classes_can_be_read():

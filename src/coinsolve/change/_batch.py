@@ -12,6 +12,7 @@ from coinsolve._errors import SearchLimitError
 from coinsolve._naming import NDArray, futures, np
 from coinsolve.change._board import BoardLike, Target, as_target, check_mirror_rows, from_cells
 from coinsolve.change._deal import USUAL_COINS, Setup
+from coinsolve.change._notation import Notation, as_notation
 from coinsolve.change._results import MOST_HARDEST, UNFINISHED, Batch, Census, summarize
 from coinsolve.change._search import Search, board_seconds
 from coinsolve.change._solve import METHODS, Method
@@ -23,6 +24,7 @@ def solve_many(
     target: BoardLike | None = None,
     method: Method = "auto",
     moves: bool = False,
+    notation: Notation = "cell",
     executor: futures.Executor | DaskClient | None = None,
     board_timeout: float | None = None,
     timeout: float | None = None,
@@ -66,12 +68,13 @@ def solve_many(
         search = Search(
             one_of(method, "method", METHODS), bool(moves), board_seconds(board_timeout)
         )
+        as_notation(notation)
         array, answers = core.change.BoardArray(), None
 
         def batch() -> Batch:
             found = answers or core.change.Answers(len(array), search.moves)
             lengths, bounds = found.as_arrays()
-            spelled = found.moves(array, "cell") if moves else None
+            spelled = found.moves(array, notation) if moves else None
             return Batch(lengths, spelled, found.nodes, call.seconds(), bounds)
 
         try:

@@ -170,7 +170,7 @@ class Board:
         for cell in _notation.read_moves(moves, gap, self.rows, self.cols, notation):
             letter = LETTERS[cell] if _notation.has_letters(self.rows, self.cols) else None
             coin = cells[cell]
-            direction = _notation.DIRECTIONS[_notation.arrows((gap, cell), self.cols, "coin")]
+            direction = _notation.direction(gap, cell, self.cols)
             cells[gap], cells[cell], gap = coin, 0, cell
             steps.append(Step(letter, coin, direction, from_cells(cells, self.cols)))
         return tuple(steps)

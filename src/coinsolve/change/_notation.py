@@ -3,7 +3,6 @@
 import functools
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import Literal, NamedTuple, get_args
 
 from coinsolve._checks import check_text_length, in_order, one_of, show, whole_number
@@ -27,7 +26,7 @@ GAP_WORDS = frozenset(
     ["B", "b", "__", "--", "-1", "-1.0", "nan", "NaN", "None", "null", "NA", "<NA>"]
 )
 RAISED = "0 is a coin here, so every coin is raised by one"
-DIRECTIONS = {"U": "up", "L": "left", "R": "right", "D": "down"}
+
 
 # For the gap's neighbours in alphabetical order: above, left, right and below.
 _OFFSETS = ((-1, 0), (0, -1), (0, 1), (1, 0))
@@ -275,6 +274,10 @@ def _wanted(rows: int | None, cols: int | None) -> str:
     return f"{rows} rows" if rows else f"{cols} columns"
 
 
+def as_notation(notation: object) -> Notation:
+    return one_of(notation, "notation", NOTATIONS)
+
+
 def has_letters(rows: int, cols: int) -> bool:
     return rows * cols <= len(LETTERS)
 
@@ -302,9 +305,9 @@ def read_moves(
     """The cells that the coins leave, one after another."""
     if not isinstance(moves, str):
         moves = " ".join(map(str, in_order(moves, "moves must be letters, as in KJF")))
-    notation = _usable(one_of(notation, "notation", NOTATIONS), rows, cols)
+    notation = _usable(as_notation(notation), rows, cols)
     letters = _letters(moves, notation)
-    cells = []
+    cells: list[int] = []
     for number, letter in enumerate(letters, 1):
         legal = choices(gap, rows, cols, notation)
         if letter not in legal:
@@ -323,20 +326,11 @@ def read_moves(
     return cells
 
 
-def write_moves(moves: str, gap: int, rows: int, cols: int, notation: str) -> str:
-    """Legal moves, as the engine gives them, rewritten in a notation."""
-    if notation == "cell":
-        return moves
-    if not has_letters(rows, cols):
-        return moves.translate(str.maketrans(_ARROWS["coin"], _ARROWS[notation]))
-    return arrows([gap, *map(LETTERS.index, moves)], cols, notation)
-
-
-def arrows(gaps: Iterable[int], cols: int, notation: str) -> str:
-    """The directions of the moves that take the gap through these cells."""
-    up, left, right, down = tuple(_ARROWS[notation])
-    by_step = {-1: left, 1: right, -cols: up, cols: down}  # in one column, the last two count
-    return "".join([by_step[after - before] for before, after in pairwise(gaps)])
+def direction(gap: int, cell: int, cols: int) -> str:
+    """The way that the coin in a cell goes into the gap beside it."""
+    if gap // cols == cell // cols:
+        return "left" if gap < cell else "right"
+    return "up" if gap < cell else "down"
 
 
 def _letters(text: str, notation: str) -> str:

@@ -20,6 +20,7 @@ from coinsolve.change._board import (
     from_grid,
     is_goal,
 )
+from coinsolve.change._notation import Notation, as_notation, choices
 from coinsolve.change._results import Approximation, Solution, with_start
 
 Method = Literal["auto", "ida", "table"]
@@ -42,6 +43,7 @@ def solve(
     *,
     target: BoardLike | None = None,
     method: Method = "auto",
+    notation: Notation = "cell",
     checkpoint: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
     memory: int | None = None,
@@ -81,13 +83,13 @@ def solve(
     with Call(timeout, memory, threads, progress) as call:
         one_of(method, "method", METHODS)
         start, goal = as_puzzle(board, target)
-        question = (start, goal, method)
+        asked = (start, goal, method, as_notation(notation))
         try:
             if checkpoint is None:  # spares a quick search the cost of the `with`
-                found = core.change.solve(*question, None, call.limits())
+                found = core.change.solve(*asked, None, call.limits())
             else:
                 with holding(checkpoint) as file:
-                    found = core.change.solve(*question, file, call.limits())
+                    found = core.change.solve(*asked, file, call.limits())
         except SearchLimitError as error:
             if call.seconds_left() == 0:
                 error.args = (f"{error}; {_APPROXIMATE_HINT}",)
@@ -96,13 +98,14 @@ def solve(
             raise UnsolvableError(why_unsolvable(start, goal))
         moves, final, nodes = found
         solution = Solution(moves, len(moves), from_grid(final), nodes, call.seconds())
-        return with_start(solution, start)
+        return with_start(solution, start, notation)
 
 
 def approximate(
     board: BoardLike,
     *,
     target: BoardLike | None = None,
+    notation: Notation = "cell",
     timeout: float | None = 1.0,
     memory: int | None = None,
     threads: int | None = None,
@@ -135,7 +138,9 @@ def approximate(
     """
     with Call(timeout, memory, threads, progress) as call:
         start, goal = as_solvable(board, target)
-        moves, final, lower_bound, nodes = core.change.approximate(start, goal, call.limits())
+        moves, final, lower_bound, nodes = core.change.approximate(
+            start, goal, as_notation(notation), call.limits()
+        )
         found = Approximation(
             moves=moves,
             length=len(moves),
@@ -145,13 +150,14 @@ def approximate(
             nodes=nodes,
             seconds=call.seconds(),
         )
-        return with_start(found, start)
+        return with_start(found, start, notation)
 
 
 def analyze(
     board: BoardLike,
     *,
     target: BoardLike | None = None,
+    notation: Notation = "cell",
     timeout: float | None = None,
     memory: int | None = None,
     threads: int | None = None,
@@ -180,12 +186,12 @@ def analyze(
     """
     with Call(timeout, memory, threads, progress) as call:
         start, goal = as_solvable(board, target)
-        letters = start.legal_moves()
+        letters = choices(start.gap, start.rows, start.cols, as_notation(notation))
         if not letters:
             return {}
         after, answers = core.change.BoardArray(), core.change.Answers(len(letters), False)
         for place, letter in enumerate(letters):
-            after.put(place, start.play(letter), goal)
+            after.put(place, start.play(letter, notation=notation), goal)
         try:
             answers.solve(after, "auto", math.inf, 0, call.limits())
         except SearchLimitError as error:
@@ -312,6 +318,7 @@ def solutions(
     board: BoardLike,
     *,
     target: BoardLike | None = None,
+    notation: Notation = "cell",
     timeout: float | None = None,
     memory: int | None = None,
     threads: int | None = None,
@@ -342,16 +349,23 @@ def solutions(
         ['BD', 'CD']
     """
     Call(timeout, memory, threads, progress)
+    as_notation(notation)
     start, goal = as_solvable(board, target)
 
     def search() -> Iterator[str]:
         first = solve(
-            start, target=goal, timeout=timeout, memory=memory, threads=threads, progress=progress
+            start,
+            target=goal,
+            notation=notation,
+            timeout=timeout,
+            memory=memory,
+            threads=threads,
+            progress=progress,
         )
         yield first.moves
         seconds_left = None if timeout is None else max(0, timeout - first.seconds)
         with Call(seconds_left, memory, threads, progress) as call:
             found = core.change.find_solutions(start, goal, first.length, call.limits())
-        yield from map(found.at, range(1, found.count()))
+        yield from (found.at(place, notation) for place in range(1, found.count()))
 
     return search()

@@ -17,10 +17,6 @@ from coinsolve.cli.change._flags import (
 from coinsolve.cli.change._grids import print_grids
 
 _APPROXIMATE_SECONDS = default_of(change.approximate, "timeout")
-_LETTERS = {
-    "coin": {"up": "U", "down": "D", "left": "L", "right": "R"},
-    "gap": {"up": "D", "down": "U", "left": "R", "right": "L"},
-}
 
 
 def add_commands(topic: Topic) -> None:
@@ -51,13 +47,12 @@ def solve(flags: Namespace) -> Status:
     except UnsolvableError as error:
         return report_unsolvable(flags, error)
 
-    moves = _write(board, result.moves, flags.notation)
-    every = [_write(board, each, flags.notation) for each in every]
-    steps = board.steps(result.moves)
+    moves = result.moves
+    steps = board.steps(moves, notation=flags.notation)
     if flags.json:
         extras = {"steps": steps} if flags.steps else {}
         listed = {"solutions": every} if flags.all else {}
-        print_json({**fields_of(result), "moves": moves, **extras, **listed})
+        print_json({**fields_of(result), **extras, **listed})
     else:
         panels = [(f"move {n}: {moves[n - 1]}", step.board) for n, step in enumerate(steps, 1)]
         print_grids([("start", board), *(panels if flags.steps else [("goal", result.final)])])
@@ -81,6 +76,7 @@ def _search(
 ) -> tuple[Solution | Approximation, list[str]]:
     """The result, and with --all every shortest solution."""
     with search_limits(flags) as limits:
+        limits["notation"] = flags.notation
         if flags.approximate:
             if flags.timeout is None:
                 limits["timeout"] = _APPROXIMATE_SECONDS
@@ -93,12 +89,6 @@ def _search(
         if flags.timeout is not None:
             limits["timeout"] = max(0, flags.timeout - first.seconds)
         return first, list(change.solutions(board, target=target, **limits))
-
-
-def _write(board: Board, moves: str, notation: str) -> str:
-    if notation == "cell":
-        return moves
-    return "".join(_LETTERS[notation][step.direction] for step in board.steps(moves))
 
 
 def _describe(result: Solution | Approximation, moves: str, every: list[str]) -> str:
