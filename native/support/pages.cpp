@@ -28,6 +28,7 @@ constexpr size_t kLargestHeapBlock = size_t{64} << 10;
 
 // Not calloc, so that a test can make it fail.
 void* heap_allocate(size_t bytes) { return std::memset(::operator new(bytes), 0, bytes); }
+void heap_free(void* block, size_t) { ::operator delete(block); }
 
 #ifdef _WIN32
 
@@ -90,12 +91,15 @@ Pages::Pages(size_t bytes) : size_(bytes) {
   const bool huge = bytes >= kHugePage;
   const size_t alignment = huge ? kHugePage : kCacheLine;
   bytes = (bytes + alignment - 1) / alignment * alignment;
-  block_size_ = bytes + alignment;
-  source_ = bytes <= kLargestHeapBlock ? Source::kHeap : Source::kSystem;
-  block_ = source_ == Source::kHeap ? heap_allocate(block_size_) : system_allocate(block_size_);
+  const size_t padded = bytes + alignment;
+  if (bytes <= kLargestHeapBlock) {
+    block_ = {heap_allocate(padded), {heap_free, padded}};
+  } else {
+    block_ = {system_allocate(padded), {system_free, padded}};
+  }
   if (!block_) throw std::bad_alloc();
-  const size_t misalignment = reinterpret_cast<uintptr_t>(block_) % alignment;
-  data_ = static_cast<char*>(block_) + (alignment - misalignment) % alignment;
+  const size_t misalignment = reinterpret_cast<uintptr_t>(block_.get()) % alignment;
+  data_ = static_cast<char*>(block_.get()) + (alignment - misalignment) % alignment;
   if (huge) ask_for_huge_pages(data_, bytes);
 }
 
@@ -105,21 +109,11 @@ double Pages::footprint(double bytes) {
 
 std::optional<Pages> Pages::map_file(const std::filesystem::path& path) {
   Pages pages;
-  pages.block_ = system_map(path, pages.block_size_);
-  if (!pages.block_) return std::nullopt;
-  pages.source_ = Source::kFile;
-  ask_for_huge_pages(pages.block_, pages.block_size_);
-  pages.data_ = static_cast<char*>(pages.block_);
-  pages.size_ = pages.block_size_;
+  pages.data_ = static_cast<char*>(system_map(path, pages.size_));
+  if (!pages.data_) return std::nullopt;
+  pages.block_ = {pages.data_, {system_unmap, pages.size_}};
+  ask_for_huge_pages(pages.data_, pages.size_);
   return pages;
-}
-
-Pages::~Pages() {
-  switch (source_) {
-    case Source::kHeap: ::operator delete(block_); break;
-    case Source::kSystem: system_free(block_, block_size_); break;
-    case Source::kFile: system_unmap(block_, block_size_); break;
-  }
 }
 
 }  // namespace coinsolve

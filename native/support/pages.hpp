@@ -3,8 +3,8 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <optional>
-#include <utility>
 
 namespace coinsolve {
 
@@ -20,13 +20,6 @@ class Pages {
   // Read-only. Nothing if `path` is not a readable, regular file.
   static std::optional<Pages> map_file(const std::filesystem::path& path);
 
-  Pages(Pages&& other) noexcept { swap(other); }
-  Pages& operator=(Pages other) noexcept {
-    swap(other);
-    return *this;
-  }
-  ~Pages();
-
   size_t size() const { return size_; }
   template <class T>
   T* as() const {
@@ -35,21 +28,16 @@ class Pages {
   void drop_front(size_t bytes) { data_ += bytes, size_ -= bytes; }
 
  private:
-  enum class Source { kHeap, kSystem, kFile };
+  struct Release {
+    void (*release)(void* block, size_t bytes);
+    size_t bytes;
 
-  void swap(Pages& other) noexcept {
-    std::swap(block_, other.block_);
-    std::swap(block_size_, other.block_size_);
-    std::swap(data_, other.data_);
-    std::swap(size_, other.size_);
-    std::swap(source_, other.source_);
-  }
+    void operator()(void* block) const { release(block, bytes); }
+  };
 
-  void* block_ = nullptr;
-  size_t block_size_ = 0;
+  std::unique_ptr<void, Release> block_;
   char* data_ = nullptr;
   size_t size_ = 0;
-  Source source_ = Source::kHeap;
 };
 
 }  // namespace coinsolve
