@@ -6,8 +6,6 @@
 #include <chrono>
 #include <thread>
 
-#include "cache/memory_cache.hpp"
-
 namespace coinsolve::bindings {
 namespace {
 
@@ -35,7 +33,6 @@ void WithoutGil::take_gil() {
 }
 
 void WithoutGil::visit_python(const py::object& listener, const Progress& progress) {
-  const memory_cache::InHost in_host;
   take_gil();
   bool failed = PyErr_CheckSignals() != 0;
   if (!failed && !listener.is_none()) {
@@ -56,7 +53,6 @@ void WithoutGil::visit_python(const py::object& listener, const Progress& progre
 }
 
 CacheFolder WithoutGil::ask_for_cache(const py::object& find_cache) {
-  const memory_cache::InHost in_host;
   take_gil();
   PyObject* found = nullptr;
   guarded([&] { found = PyObject_CallNoArgs(find_cache.ptr()); });

@@ -13,23 +13,9 @@
 namespace coinsolve::memory_cache {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr size_t kMostItems = 512;
 // Far longer than a callback or a turn at the GIL usually takes, as a table is then built twice.
-constexpr std::chrono::milliseconds kLongestWaitForHost{250};
-
-struct Builder {
-  const Claim* claim;
-  std::thread::id thread = std::this_thread::get_id();
-  const InHost* in_host = nullptr;  // the outermost, as a progress callback may search too
-  Clock::time_point in_host_since{};
-
-  bool is_stalled() const {
-    return in_host && (thread == std::this_thread::get_id() ||
-                       Clock::now() - in_host_since > kLongestWaitForHost);
-  }
-};
+constexpr double kMostSecondsInHost = 0.25;
 
 struct Entry {
   std::shared_ptr<Item> item;
@@ -40,7 +26,7 @@ struct Entry {
 struct Cache {
   std::mutex mutex;
   std::unordered_map<std::string, Entry> entries;
-  std::unordered_map<std::string, Builder> claims;
+  std::unordered_map<std::string, const Claim*> claims;
   uint64_t bytes = 0;
   uint64_t uses = 0;
 
@@ -90,39 +76,27 @@ void put(const std::string& key, std::shared_ptr<Item> item, uint64_t bytes) {
   entry = {std::move(item), bytes, ++kept.uses};
 }
 
-Claim::Claim(std::string key, const std::function<void()>& while_waiting) : key_(std::move(key)) {
-  for (;; while_waiting()) {
-    {
-      const std::lock_guard lock(kept.mutex);
-      const auto found = kept.claims.find(key_);
-      if (found == kept.claims.end() || found->second.is_stalled()) {
-        kept.claims.insert_or_assign(key_, Builder{this});
-        return;
-      }
+Claim::Claim(const std::string& key, Budget& budget) : budget_(budget) {
+  for (;; budget.poll()) {
+    std::unique_lock lock(kept.mutex);
+    const Claim*& holder = kept.claims[key];
+    if (!holder || holder->is_stalled()) {
+      holder = this;
+      return;
     }
+    lock.unlock();
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 }
 
 Claim::~Claim() {
   const std::lock_guard lock(kept.mutex);
-  std::erase_if(kept.claims, [&](const auto& entry) { return entry.second.claim == this; });
+  std::erase_if(kept.claims, [&](const auto& entry) { return entry.second == this; });
 }
 
-InHost::InHost() {
-  const std::lock_guard lock(kept.mutex);
-  for (auto& [key, builder] : kept.claims) {
-    if (builder.thread != std::this_thread::get_id() || builder.in_host) continue;
-    builder.in_host = this;
-    builder.in_host_since = Clock::now();
-  }
-}
-
-InHost::~InHost() {
-  const std::lock_guard lock(kept.mutex);
-  for (auto& [key, builder] : kept.claims) {
-    if (builder.in_host == this) builder.in_host = nullptr;
-  }
+// A thread meets its own claim only when a progress callback searches too.
+bool Claim::is_stalled() const {
+  return thread_ == std::this_thread::get_id() || budget_.seconds_in_host() > kMostSecondsInHost;
 }
 
 void make_room(uint64_t wanted, uint64_t limit) {

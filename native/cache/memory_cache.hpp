@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 
 #include "support/assert.hpp"
+#include "support/budget.hpp"
 
 namespace coinsolve::memory_cache {
 
@@ -27,26 +27,20 @@ std::shared_ptr<Type> find(const std::string& key) {
 bool holds(const std::string& key);
 void put(const std::string& key, std::shared_ptr<Item> item, uint64_t bytes);
 
-// The right to make the item for a key. It waits while another thread has that, and calls
-// `while_waiting` every millisecond, which may throw. It takes over from a thread that stays
-// `InHost`.
+// The right to make the item for a key. It waits while another thread has that, and polls. It takes
+// over from a call that stays in the host's code, or in the queue for the host's lock, since either
+// may be waiting in turn for this one.
 class Claim {
  public:
-  Claim(std::string key, const std::function<void()>& while_waiting);
+  Claim(const std::string& key, Budget& budget);
   Claim(const Claim&) = delete;
   ~Claim();
 
  private:
-  std::string key_;
-};
+  bool is_stalled() const;
 
-// Marks the time that a thread spends in the host's code or waiting for the host's lock. Either may
-// be waiting in turn for a caller that wants this thread's table.
-class InHost {
- public:
-  InHost();
-  InHost(const InHost&) = delete;
-  ~InHost();
+  const Budget& budget_;
+  const std::thread::id thread_ = std::this_thread::get_id();
 };
 
 // Drops the least recently used items until `wanted` more bytes would fit within `limit`.

@@ -57,7 +57,7 @@ Tables fetch(const std::vector<TablePlan>& plans, bool from_disk, Budget& budget
   const size_t missing = std::count(tables.begin(), tables.end(), nullptr);
   for (size_t i = 0, number = 1; i < plans.size(); ++i) {
     if (tables[i]) continue;
-    const memory_cache::Claim claim(plans[i].memory_key, [&] { budget.poll(); });
+    const memory_cache::Claim claim(plans[i].memory_key, budget);
     tables[i] = memory_cache::find<Table>(plans[i].memory_key);
     if (!tables[i]) tables[i] = obtain(plans[i], number, missing, from_disk, budget);
     ++number;

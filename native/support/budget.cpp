@@ -46,7 +46,10 @@ Budget::Budget(Budget& whole, double seconds, int most_threads)
 const CacheFolder& Budget::cache() const {
   if (whole_) return call_.cache();
   COINSOLVE_ASSERT(std::this_thread::get_id() == caller_);
-  if (!cache_) cache_ = limits_.find_cache ? limits_.find_cache() : CacheFolder{};
+  if (cache_) return *cache_;
+  in_host_since_ = seconds_spent();
+  cache_ = limits_.find_cache ? limits_.find_cache() : CacheFolder{};
+  in_host_since_ = kNever;
   return *cache_;
 }
 
@@ -68,7 +71,7 @@ void Budget::begin_stage(std::string stage, uint64_t total, uint64_t done) {
   progress_.stage = std::move(stage);
   progress_.total = total;
   done_.store(done, std::memory_order_relaxed);
-  stage_ends_.store(kNoForecast, std::memory_order_relaxed);
+  stage_ends_.store(kNever, std::memory_order_relaxed);
   announce();
 }
 
@@ -88,8 +91,10 @@ void Budget::call_host(Clock::time_point now) {
   progress_.nodes = call_.nodes();
   progress_.seconds_left.reset();
   const double ends = stage_ends_.load(std::memory_order_relaxed);
-  if (ends < kNoForecast) progress_.seconds_left = std::max(0.0, ends - seconds_at(now));
+  if (ends < kNever) progress_.seconds_left = std::max(0.0, ends - seconds_at(now));
+  call_.in_host_since_ = call_.seconds_at(now);
   call_.host_(progress_);
+  call_.in_host_since_ = kNever;
 }
 
 void Budget::require_memory(double bytes, const std::string& what) const {

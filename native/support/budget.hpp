@@ -59,6 +59,8 @@ class Budget {
   double seconds_left() const { return limits_.seconds - seconds_spent(); }
   // For the calling thread, outside any lock: the first use asks the host, and may throw.
   const CacheFolder& cache() const;
+  // For any thread: how long the call has now been waiting for the host. Negative if it is not.
+  double seconds_in_host() const { return call_.seconds_spent() - call_.in_host_since_; }
 
   // Throws if the call must end. Every long loop, on any thread, polls within a few milliseconds.
   COINSOLVE_NOINLINE void poll();
@@ -86,7 +88,7 @@ class Budget {
 
  private:
   using Clock = std::chrono::steady_clock;
-  static constexpr double kNoForecast = std::numeric_limits<double>::infinity();
+  static constexpr double kNever = std::numeric_limits<double>::infinity();
 
   double seconds_at(Clock::time_point time) const {
     return std::chrono::duration<double>(time - start_).count();
@@ -105,7 +107,8 @@ class Budget {
   mutable std::optional<CacheFolder> cache_;
   Progress progress_;
   std::atomic<uint64_t> done_{0}, nodes_{0};
-  std::atomic<double> stage_ends_{kNoForecast};
+  std::atomic<double> stage_ends_{kNever};
+  mutable std::atomic<double> in_host_since_{kNever};
   std::atomic<bool> cancelled_{false};
 };
 
