@@ -11,62 +11,53 @@ namespace {
 
 // While Python shuts down, it ends a daemon thread that asks for the GIL by unwinding its stack,
 // which would abort the process from within C++. Such a thread sleeps here until the exit instead.
-class ParkIfEnded {
- public:
-  ~ParkIfEnded() {
-    while (!survived) std::this_thread::sleep_for(std::chrono::hours(1));
-  }
-  bool survived = false;
-};
-
 template <class Action>
 void guarded(const Action& action) {
-  ParkIfEnded guard;
+  struct ParkIfEnded {
+    bool survived = false;
+
+    ~ParkIfEnded() {
+      while (!survived) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+  } guard;
   action();
   guard.survived = true;
 }
 
-}  // namespace
-
-void WithoutGil::take_gil() {
-  guarded([&] { PyEval_RestoreThread(thread_); });
+void take_gil(PyThreadState* thread) {
+  guarded([&] { PyEval_RestoreThread(thread); });
 }
 
+struct WithGil {
+  explicit WithGil(PyThreadState* thread) { take_gil(thread); }
+  ~WithGil() { PyEval_SaveThread(); }
+};
+
+// The arguments are plain C values, as no Python object may be destroyed by that unwinding.
+template <class... Arguments>
+py::object call_python(const py::object& function, const char* format, Arguments... arguments) {
+  PyObject* result = nullptr;
+  guarded([&] { result = PyObject_CallFunction(function.ptr(), format, arguments...); });
+  if (!result) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(result);
+}
+
+}  // namespace
+
+WithoutGil::~WithoutGil() { take_gil(thread_); }
+
 void WithoutGil::visit_python(const py::object& listener, const Progress& progress) {
-  take_gil();
-  bool failed = PyErr_CheckSignals() != 0;
-  if (!failed && !listener.is_none()) {
-    guarded([&] {
-      PyObject* result = PyObject_CallFunction(listener.ptr(), "sKKKd", progress.stage.c_str(),
-                                               static_cast<unsigned long long>(progress.done),
-                                               static_cast<unsigned long long>(progress.total),
-                                               static_cast<unsigned long long>(progress.nodes),
-                                               progress.seconds_left.value_or(-1));
-      failed = !result;
-      Py_XDECREF(result);
-    });
-  }
-  std::optional<py::error_already_set> error;
-  if (failed) error.emplace();
-  thread_ = PyEval_SaveThread();
-  if (error) throw *error;
+  using Count = unsigned long long;
+  const WithGil gil(thread_);
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  if (listener.is_none()) return;
+  call_python(listener, "sKKKd", progress.stage.c_str(), Count{progress.done},
+              Count{progress.total}, Count{progress.nodes}, progress.seconds_left.value_or(-1));
 }
 
 CacheFolder WithoutGil::ask_for_cache(const py::object& find_cache) {
-  take_gil();
-  PyObject* found = nullptr;
-  guarded([&] { found = PyObject_CallNoArgs(find_cache.ptr()); });
-  CacheFolder folder;
-  std::exception_ptr error;
-  try {
-    if (!found) throw py::error_already_set();
-    folder = as_cache_folder(py::reinterpret_steal<py::object>(found));
-  } catch (...) {
-    error = std::current_exception();
-  }
-  thread_ = PyEval_SaveThread();
-  if (error) std::rethrow_exception(error);
-  return folder;
+  const WithGil gil(thread_);
+  return as_cache_folder(call_python(find_cache, nullptr));
 }
 
 void set_limit_error(const LimitError& error, std::optional<int> lower_bound) {

@@ -27,8 +27,8 @@ void set_limit_error(const LimitError& error, std::optional<int> lower_bound = {
 
 class WithoutGil {
  public:
-  WithoutGil() : thread_(PyEval_SaveThread()) {}
-  ~WithoutGil() { take_gil(); }
+  WithoutGil() = default;
+  ~WithoutGil();
   WithoutGil(const WithoutGil&) = delete;
 
   // Throws what a signal handler or the listener raises.
@@ -36,9 +36,7 @@ class WithoutGil {
   CacheFolder ask_for_cache(const py::object& find_cache);
 
  private:
-  void take_gil();
-
-  PyThreadState* thread_;
+  PyThreadState* const thread_ = PyEval_SaveThread();
 };
 
 template <class Work>

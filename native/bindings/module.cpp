@@ -24,13 +24,7 @@ void translate(std::exception_ptr thrown) {
 
 Call make_call(double seconds, uint64_t memory, int threads, bool portable, py::object find_cache,
                py::object listener) {
-  return {.limits = {.seconds = seconds,
-                     .memory = memory,
-                     .threads = threads,
-                     .portable = portable,
-                     .find_cache = {}},
-          .listener = std::move(listener),
-          .find_cache = std::move(find_cache)};
+  return {{seconds, memory, threads, portable, {}}, std::move(listener), std::move(find_cache)};
 }
 
 // For the C API, whose searches must never wait for the GIL.
