@@ -33,7 +33,7 @@ fs::path path_for(const Budget& budget, std::string_view pattern, uint64_t numbe
 }
 
 fs::path table_path(const std::string& key, const Budget& budget) {
-  return path_for(budget, kTableName, table_file::hash_key(key));
+  return path_for(budget, kTableName, hash_block(key.data(), key.size()));
 }
 
 // A file under a name of its own, so that racing writers never mix. It is gone unless renamed.
