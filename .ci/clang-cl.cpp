@@ -1,6 +1,6 @@
 // The real clang-cl can compile only this much away from Windows, as the rest needs Microsoft's
 // headers. The check `msvc` looks for the fast instructions in the result.
-#include "support/cpu.cpp"
+#include "support/cpu.hpp"
 
 using namespace coinsolve;
 

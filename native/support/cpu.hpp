@@ -30,15 +30,43 @@
 
 namespace coinsolve {
 
-bool has_fast_instructions();
+#ifdef COINSOLVE_X86_DISPATCH
+
+// Not __builtin_cpu_supports, which needs a library that clang-cl does not link.
+inline bool ask_for_fast_instructions() {
+  const auto cpuid = [](unsigned leaf) {
+    struct {
+      unsigned eax, ebx, ecx, edx;
+    } out;
+    __asm__("cpuid"
+            : "=a"(out.eax), "=b"(out.ebx), "=c"(out.ecx), "=d"(out.edx)
+            : "a"(leaf), "c"(0));
+    return out;
+  };
+  const auto has_all = [](unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; };
+  constexpr unsigned kPopcnt = 1 << 23, kXgetbv = 1 << 27, kAvx = 1 << 28;
+  constexpr unsigned kBmi = 1 << 3, kAvx2 = 1 << 5, kBmi2 = 1 << 8;
+  constexpr unsigned kSystemSavesWideRegisters = 0b110;
+  if (cpuid(0).eax < 7 || !has_all(cpuid(1).ecx, kPopcnt | kXgetbv | kAvx)) return false;
+  unsigned saved;
+  __asm__ volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+  return has_all(saved, kSystemSavesWideRegisters) && has_all(cpuid(7).ebx, kBmi | kAvx2 | kBmi2);
+}
+
+inline bool has_fast_instructions() {
+  static const bool answer = ask_for_fast_instructions();
+  return answer;
+}
 
 // Flattening inlines the kernel and all that it calls, so one source is compiled twice. Clang
 // flattens only one level, so any larger function that a kernel reaches is marked COINSOLVE_HOT.
-#ifdef COINSOLVE_X86_DISPATCH
 template <class Kernel>
 __attribute__((target("avx2,bmi,bmi2,popcnt"))) COINSOLVE_FLATTEN auto run_fast(Kernel& kernel) {
   return kernel();
 }
+
+#else
+inline bool has_fast_instructions() { return false; }
 #endif
 
 template <class Kernel>
