@@ -67,8 +67,7 @@ void require_room_to_unpack(const std::vector<Move>& moves, const Budget& budget
 }
 
 Packed<Move> list_moves(const Position& self) {
-  Budget unlimited{Limits{}};
-  Pacer pacer(unlimited);
+  Pacer pacer;
   return {self.game, legal_moves(self, pacer)};
 }
 

@@ -89,8 +89,7 @@ class Adviser {
       if ((found = check(move))) return found;
     }
     // Once the time is up nothing more is proved, so the next move ends this.
-    Budget unlimited{Limits{}};
-    Pacer pacer(unlimited);
+    Pacer pacer;
     for_moves(position_, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {
       if (std::find(ranked.begin(), ranked.end(), move) == ranked.end()) found = check(move);
       return !found;

@@ -115,17 +115,18 @@ class Budget {
 // Polls once in a while from a loop whose steps are too short to read the clock.
 class Pacer {
  public:
-  explicit Pacer(Budget& budget) : budget_(budget) {}
+  Pacer() = default;  // for work that must not be stopped
+  explicit Pacer(Budget& budget) : budget_(&budget) {}
 
   void tick(int64_t steps = 1) {
     if ((countdown_ -= steps) > 0) return;
     countdown_ = kStepsPerPoll;
-    budget_.poll();
+    if (budget_) budget_->poll();
   }
 
  private:
   static constexpr int64_t kStepsPerPoll = 1 << 13;
-  Budget& budget_;
+  Budget* budget_ = nullptr;
   int64_t countdown_ = kStepsPerPoll;
 };
 

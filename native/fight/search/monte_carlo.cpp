@@ -121,8 +121,7 @@ void grow(Tree& tree, uint64_t most_playouts, Budget& budget) {
 // Each thread grows a tree of its own, and their visits to the root's moves are added up.
 std::vector<Move> rank_by_playouts(const Position& root, Seats team, uint64_t seed,
                                    uint32_t most_playouts, Budget& budget) {
-  Budget unlimited{Limits{}};
-  Pacer pacer(unlimited);
+  Pacer pacer;
   const std::vector<Move> moves = plausible_moves(root, pacer);
   if (moves.size() == 1) return moves;
 

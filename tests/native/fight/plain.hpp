@@ -60,8 +60,7 @@ class PlainSolver {
 
  private:
   Seats team_;
-  Budget budget_{Limits{}};
-  Pacer pacer_{budget_};
+  Pacer pacer_;
   std::map<State, Solved> solved_;
 };
 
