@@ -36,8 +36,8 @@ void add_shuffles(BoardArray& self, py::handle first, size_t count) {
   Cells board(first);
   for (size_t place = self.size(), end = place + count; place < end; ++place) {
     self.resize(place + 1);
-    self.set(place, {board.rows, board.cols, board.values.data()});
-    std::next_permutation(board.values.begin(), board.values.begin() + board.rows * board.cols - 1);
+    self.set(place, board.view());
+    board.next_shuffle();
   }
 }
 

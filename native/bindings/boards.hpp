@@ -16,6 +16,8 @@ struct Cells {
   // As a `Board`'s `grid`.
   py::tuple grid() const;
   change::BoardView view() const { return {rows, cols, values.data()}; }
+  // In lexicographic order. The gap stays in the last cell.
+  void next_shuffle() { std::next_permutation(values.begin(), values.begin() + rows * cols - 1); }
 
   int rows = 0, cols = 0;
   std::array<int32_t, change::kMaxCells> values{};

@@ -6,7 +6,6 @@
 #include "change/approximate/approximate.hpp"
 #include "change/census.hpp"
 #include "change/deal.hpp"
-#include "change/shuffles.hpp"
 #include "change/solutions.hpp"
 
 namespace coinsolve::bindings {
@@ -112,17 +111,22 @@ auto census(int rows, int cols, const Counts& counts, size_t most_hardest, const
   });
 }
 
-std::span<int32_t> cells_of(Boards& boards, const Cells& first) {
+int32_t* cells_of(Boards& boards, const Cells& first) {
   if (boards.shape(1) != first.rows || boards.shape(2) != first.cols) throw py::index_error();
-  return {boards.mutable_data(), size_t(boards.size())};
+  return boards.mutable_data();
 }
 
-void fill(Boards& boards, py::handle board, std::optional<uint64_t> seed, const Call& call) {
-  const Cells cells(board);
-  const auto all = cells_of(boards, cells);
-  const std::vector first(cells.values.begin(), cells.values.begin() + cells.rows * cells.cols);
-  run(call, [&](Budget& budget) {
-    seed ? fill_at_random(all, first, *seed, budget) : fill_in_order(all, first, budget);
+// `first` and the shuffles that follow it.
+void fill_shuffles(Boards& boards, py::handle first, const Call& call) {
+  Cells board(first);
+  int32_t* cells = cells_of(boards, board);
+  run(call, [&, count = boards.shape(0)](Budget& budget) {
+    Pacer pacer(budget);
+    for (py::ssize_t i = 0; i < count; ++i) {
+      pacer.tick();
+      cells = std::copy_n(board.values.begin(), board.rows * board.cols, cells);
+      board.next_shuffle();
+    }
   });
 }
 
@@ -138,7 +142,7 @@ void deal(Boards& boards, py::handle first, py::handle target, std::optional<int
                     .any_gap = any_gap,
                     .distinct = distinct,
                     .any_shuffle = any_shuffle};
-  int32_t* cells = cells_of(boards, Cells(first)).data();
+  int32_t* cells = cells_of(boards, Cells(first));
   const auto put = [&](const Board& board) {
     start.coins.decode(board, cells);
     cells += start.puzzle.grid.size();
@@ -158,7 +162,7 @@ void bind_change(py::module_& module) {
   module.def("obstacle", &obstacle);
   module.def("prepare", &prepare_tables);
   module.def("census", &census);
-  module.def("fill_shuffles", &fill);
+  module.def("fill_shuffles", &fill_shuffles);
   module.def("deal", &deal);
 }
 

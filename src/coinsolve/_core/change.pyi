@@ -87,9 +87,7 @@ def prepare(board: Board, target: Target, limits: Limits, /) -> list[dict[str, A
 def census(
     rows: int, cols: int, counts: Sequence[int], most_hardest: int, limits: Limits, /
 ) -> tuple[list[int], list[list[int]], int]: ...
-def fill_shuffles(
-    boards: NDArray[np.int32], first: Board, seed: int | None, limits: Limits, /
-) -> None: ...
+def fill_shuffles(boards: NDArray[np.int32], first: Board, limits: Limits, /) -> None: ...
 def deal(
     boards: NDArray[np.int32],
     first: Board,

@@ -120,7 +120,7 @@ def shuffles(
     end = setup.count() if stop is None else min(setup.count(), whole_number(stop, "stop", 0))
     boards = setup.empty_boards(max(0, end - start), "take a slice with start and stop")
     if len(boards):
-        core.change.fill_shuffles(boards, setup.shuffle(start), None, Call().limits())
+        core.change.fill_shuffles(boards, setup.shuffle(start), Call().limits())
     return boards
 
 
@@ -185,12 +185,8 @@ def deal(
             seed = int.from_bytes(os.urandom(8), "little")
         seed = whole_number(seed, "seed", 0, 2**64 - 1)
         boards = setup.empty_boards(whole_number(n, "n", 0), "deal fewer at a time")
-        first = from_cells([*setup.coins, 0], setup.cols)
-        if goal is None and length is None and not (any_gap or distinct):
-            core.change.fill_shuffles(boards, first, seed, call.limits())
-        else:
-            order = (length, seed, bool(any_gap), bool(distinct))
-            core.change.deal(boards, first, goal, *order, call.limits())
+        order = (length, seed, bool(any_gap), bool(distinct))
+        core.change.deal(boards, setup.shuffle(0), goal, *order, call.limits())
         return boards
 
 
