@@ -131,7 +131,7 @@ void fill_shuffles(Boards& boards, py::handle first, const Call& call) {
 }
 
 void deal(Boards& boards, py::handle first, py::handle target, std::optional<int> length,
-          uint64_t seed, bool any_gap, bool distinct, const Call& call) {
+          uint64_t seed, bool any_gap, bool distinct, bool walk, const Call& call) {
   // The goal then plays no part, and unlike a mirror a target suits every shape.
   const bool any_shuffle = target.is_none() && !length;
   const EncodedBoard start = encode(first, any_shuffle ? first : target);
@@ -141,7 +141,8 @@ void deal(Boards& boards, py::handle first, py::handle target, std::optional<int
                     .seed = seed,
                     .any_gap = any_gap,
                     .distinct = distinct,
-                    .any_shuffle = any_shuffle};
+                    .any_shuffle = any_shuffle,
+                    .walk = walk};
   int32_t* cells = cells_of(boards, Cells(first));
   const auto put = [&](const Board& board) {
     start.coins.decode(board, cells);

@@ -51,6 +51,7 @@ class Dealer {
     }
     if (is_line() && !order_.any_shuffle) return deal_lines();
     if (!order_.length) return deal_shuffles();
+    if (order_.walk) return deal_walks();
     if (shuffles() <= kMostShufflesToSift) return sift();
     // The first goes alone, so that a length that none has is given up soonest.
     climb(std::min<size_t>(wanted_, 1));
@@ -155,7 +156,8 @@ class Dealer {
 
   [[noreturn]] void refuse(const std::string& reason) const {
     const std::string moves = *order_.length == 1 ? " move; " : " moves; ";
-    throw InputError("no shuffle takes " + std::to_string(*order_.length) + moves + reason);
+    const std::string what = order_.walk ? "no walk takes " : "no shuffle takes ";
+    throw InputError(what + std::to_string(*order_.length) + moves + reason);
   }
 
   // In a line the coins keep their order, so a solvable shuffle is a goal with the gap moved.
@@ -172,6 +174,23 @@ class Dealer {
     while (wanted_ > 0) {
       const Board board = random_shuffle();
       if (order_.any_shuffle || puzzle_.obstacle(board) == Obstacle::kNone) put(board);
+    }
+  }
+
+  // No move undoes the last. Off a line, that always leaves the gap somewhere to go.
+  void deal_walks() {
+    while (wanted_ > 0) {
+      if (repeats_ >= kMostTries) give_up("no other walk");
+      Board board = *puzzle_.target;
+      for (int step = 0, before = -1; step < *order_.length; ++step) {
+        const Grid::Neighbours& around = grid_.neighbours(board.gap);
+        std::array<uint8_t, kDirections> onward{};
+        const auto end = std::remove_copy(around.begin(), around.end(), onward.begin(), before);
+        before = board.gap;
+        board.slide(onward[random_.below(end - onward.begin())]);
+      }
+      pacer_.tick(*order_.length);
+      put(board);
     }
   }
 

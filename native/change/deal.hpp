@@ -20,6 +20,7 @@ struct Order {
   bool any_gap = false;      // otherwise the gap is in the last cell
   bool distinct = false;     // a board that was dealt already is skipped
   bool any_shuffle = false;  // even one that cannot reach the goal; there is then no `length`
+  bool walk = false;         // `length` counts random moves from the target; it needs `any_gap`
 };
 
 // Gives `put` each board. Throws InputError if it is proved that too few shuffles meet the

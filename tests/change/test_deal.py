@@ -161,6 +161,11 @@ def test_a_target_supplies_the_coins_and_the_shape():
         ({"coins": range(1, 12), "length": 9}, "each value with an odd count"),
         ({"coins": "4x1", "rows": 5, "cols": 1, "length": 3}, "all take 2"),
         ({"coins": "15x1", "target": FIFTEEN}, "must hold the board's coins"),
+        ({"walk": 5}, "a walk needs a target"),
+        ({"target": FIFTEEN, "walk": 6, "length": 6}, "a walk or a length, not both"),
+        ({"target": FIFTEEN, "walk": -1}, "walk must be from 0 to 100,000"),
+        ({"target": FIFTEEN, "walk": 2.5}, "walk must be a whole number"),
+        ({"target": "1 2 X /", "walk": 3}, "no walk takes 3 moves"),
         ({"rows": 2, "target": FIFTEEN}, "4 x 4"),
         ({"rows": 3, "cols": 4, "target": FIFTEEN}, "4 x 4"),
         ({"rows": 3, "target": FIFTEEN}, "4 x 4"),
@@ -211,3 +216,39 @@ def test_a_named_target_gets_tiles_where_the_usual_coins_do_not_fit(target, cli)
     assert set(change.deal(1, rows=2, cols=6, target=target).flat) == {0, 1, 5, 10, 25}
     with pytest.raises(InputError, match="takes 15 coins, not 11"):
         change.deal(1, "4x1,4x5,2x10,1x25", 4, 4, target=target)
+
+
+def ends_of_walks(goal, moves):
+    walks = {(None, goal)}
+    for _ in range(moves):
+        steps = [(last, at, at.play(move)) for last, at in walks for move in at.legal_moves()]
+        walks = {(at, after) for last, at, after in steps if after != last}
+    return {at for _, at in walks}
+
+
+@pytest.mark.parametrize("walk", [0, 1, 2, 3])
+@pytest.mark.parametrize(
+    "target", [FIFTEEN, "1 2 / 3 X", "1 1 5 / 5 X 1", "1 X 2 3 4 /", "1 / 2 / 3 / X"]
+)
+def test_walks_reach_just_the_boards_that_such_moves_can(target, walk):
+    ends = ends_of_walks(Board.parse(target), walk)
+    assert set(map(Board, change.deal(300, target=target, walk=walk, seed=1))) == ends
+    order = {"target": target, "walk": walk, "distinct": True, "seed": 1}
+    assert set(map(Board, change.deal(len(ends), **order))) == ends
+    with pytest.raises(InputError, match=f"at most {len(ends)} such boards"):
+        change.deal(len(ends) + 1, **order)
+
+
+def test_each_move_of_a_walk_is_fair_and_a_seed_keeps_its_boards(cli):
+    gaps = change.deal(12_000, target="1 2 3 / 4 X 5 / 6 7 8", walk=2, seed=1).reshape(-1, 9)
+    assert all(2850 < count < 3150 for count in Counter(gaps.argmin(axis=1)).values())
+    ran = cli("change", "deal", 2, "--target", FIFTEEN, "--walk", 50, "--seed", 1)
+    assert ran.out.splitlines() == [
+        "4 1 7 3 / 2 X 5 8 / 9 13 11 15 / 12 6 14 10",
+        "4 15 X 6 / 8 3 13 7 / 12 1 11 2 / 14 5 10 9",
+    ]
+
+
+def test_distinct_walks_that_run_out_end_in_a_limit():
+    with pytest.raises(SearchLimitError, match="no other walk"):
+        change.deal(4, target="1 1 1 / 1 1 X", walk=8, distinct=True)

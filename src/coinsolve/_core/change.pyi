@@ -96,6 +96,7 @@ def deal(
     seed: int,
     any_gap: bool,
     distinct: bool,
+    walk: bool,
     limits: Limits,
     /,
 ) -> None: ...

@@ -35,6 +35,7 @@ class _DefaultText(str):
 USUAL_COINS = _DefaultText("4x1,4x5,2x10,1x25")
 USUAL_ROWS, USUAL_COLS = _Default(3), _Default(4)
 MAX_LENGTH = 1000
+MAX_WALK = 100_000
 
 
 class Setup:
@@ -133,6 +134,7 @@ def deal(
     seed: int | None = None,
     target: BoardLike | None = None,
     length: int | None = None,
+    walk: int | None = None,
     any_gap: bool = False,
     distinct: bool = False,
     timeout: float | None = None,
@@ -154,6 +156,8 @@ def deal(
             also supplies the coins and the shape, where those are not given. With a name, and a
             shape that the usual coins do not fill, the coins default to 1, 2, 3 and so on.
         length: Deal only boards whose shortest solution has this many moves.
+        walk: Make each board by this many random moves from `target`, none of which undoes the
+            last. The gap may end anywhere, and a shortest solution may be shorter.
         any_gap: Put the gap in any cell, and not always in the last.
         distinct: Deal no board twice.
         timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
@@ -165,7 +169,7 @@ def deal(
         InputError: An argument is not valid, or too few such boards exist. A `length` is
             impossible, for example, if it is odd where every solution is even.
         SearchLimitError: Time or memory ran out, or 20,000 tries in a row gave no new board of
-            that `length`.
+            that `length` or `walk`.
 
     Example:
         >>> from coinsolve import change
@@ -175,7 +179,13 @@ def deal(
     """
     with Call(timeout, memory, threads, progress) as call:
         setup, goal = _setup_and_goal(coins, rows, cols, target)
-        if length is not None:
+        if walk is not None:
+            if length is not None:
+                raise InputError("give a walk or a length, not both")
+            if goal is None:
+                raise InputError('a walk needs a target to start from, such as "sorted"')
+            length, any_gap = whole_number(walk, "walk", 0, MAX_WALK), True
+        elif length is not None:
             length = whole_number(length, "length", 0, MAX_LENGTH)
             if goal is None:
                 check_mirror_rows(setup.rows)
@@ -185,7 +195,7 @@ def deal(
             seed = int.from_bytes(os.urandom(8), "little")
         seed = whole_number(seed, "seed", 0, 2**64 - 1)
         boards = setup.empty_boards(whole_number(n, "n", 0), "deal fewer at a time")
-        order = (length, seed, bool(any_gap), bool(distinct))
+        order = (length, seed, bool(any_gap), bool(distinct), walk is not None)
         core.change.deal(boards, setup.shuffle(0), goal, *order, call.limits())
         return boards
 

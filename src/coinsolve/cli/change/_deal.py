@@ -26,6 +26,9 @@ def add_commands(topic: Topic) -> None:
     parser.add_argument(
         "--length", type=int, metavar="L", help="only shuffles whose shortest solution is this long"
     )
+    parser.add_argument(
+        "--walk", type=int, metavar="N", help="make each board by N random moves from the target"
+    )
     parser.add_argument("--any-gap", action="store_true", help="put the gap anywhere, not last")
     parser.add_argument("--distinct", action="store_true", help="print no board twice")
     parser.add_argument("--seed", type=int, metavar="N", help="repeat the same deal")
@@ -34,7 +37,7 @@ def add_commands(topic: Topic) -> None:
 def deal(flags: Namespace) -> Status:
     setup = {name: getattr(flags, name) for name in _SETUP if getattr(flags, name) is not None}
     order = {"target": read_target(flags), "length": flags.length, "seed": flags.seed}
-    order |= {"any_gap": flags.any_gap, "distinct": flags.distinct}
+    order |= {"walk": flags.walk, "any_gap": flags.any_gap, "distinct": flags.distinct}
     with search_limits(flags) as limits:
         boards = change.deal(flags.count, **setup, **order, **limits)
     for cells in boards:
