@@ -49,7 +49,8 @@ def signatures():
         found[name] = parameters(thing) if inspect.isfunction(thing) else None
         if not inspect.isclass(thing):
             continue
-        found.update((f"{name} is a {base.__name__}", None) for base in thing.__mro__[1:-1])
+        bases = [base for base in thing.__mro__[1:-1] if "._" not in base.__module__]
+        found.update((f"{name} is a {base.__name__}", None) for base in bases)
         if dataclasses.is_dataclass(thing):
             fields = [field.name for field in dataclasses.fields(thing)]
             found.update((f"{name}.{field}", None) for field in fields)

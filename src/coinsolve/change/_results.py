@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from coinsolve._arrays import ArrayResult
 from coinsolve._checks import whole_number
 from coinsolve._naming import NDArray, fractions, np, public_in
 from coinsolve.change._board import Board
@@ -82,7 +83,7 @@ class Approximation:
 
 @public_in("coinsolve.change")
 @dataclass(frozen=True, eq=False, repr=False)
-class Batch:
+class Batch(ArrayResult):
     """The answers of `solve_many`, in the order of its boards. The arrays are read-only.
 
     Attributes:
@@ -97,27 +98,19 @@ class Batch:
 
     lengths: NDArray[np.int16]
     moves: list[str | None] | None = None
-    nodes: int = 0
-    seconds: float = 0.0
-    lower_bounds: NDArray[np.int16] = None  # type: ignore[assignment]
+    nodes: int = field(default=0, compare=False)
+    seconds: float = field(default=0.0, compare=False)
+    lower_bounds: NDArray[np.int16] = field(default=None, compare=False)  # type: ignore[arg-type]
 
     def __post_init__(self) -> None:
-        if self.lower_bounds is None:
+        if self.lower_bounds is None:  # in a pickle of the first release
             object.__setattr__(self, "lower_bounds", self.lengths * (self.lengths != UNFINISHED))
-        self.lengths.flags.writeable = self.lower_bounds.flags.writeable = False
+        super().__post_init__()
 
     @property
     def solved(self) -> NDArray[np.bool_]:
         """A mask of the boards that have a solution in this batch."""
         return self.lengths >= 0
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Batch):
-            return NotImplemented
-        return self.lengths.data == other.lengths.data and self.moves == other.moves
-
-    def __reduce__(self) -> tuple[type[Batch], tuple[object, ...]]:
-        return Batch, (self.lengths, self.moves, self.nodes, self.seconds, self.lower_bounds)
 
     def __repr__(self) -> str:
         moves = "None" if self.moves is None else f"<list of {len(self.moves):,}>"

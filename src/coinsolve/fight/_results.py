@@ -1,8 +1,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
 
+from coinsolve._arrays import ArrayResult
 from coinsolve._naming import NDArray, np, public_in
 from coinsolve.fight._position import Move, Seats
 
@@ -71,7 +71,7 @@ class Coalitions:
 
 @public_in("coinsolve.fight")
 @dataclass(frozen=True, eq=False)
-class Tabulation:
+class Tabulation(ArrayResult):
     """The `n` positions that `tabulate` found, as read-only arrays.
 
     Attributes:
@@ -90,20 +90,5 @@ class Tabulation:
     table: NDArray[np.int16]
     mover_wins: NDArray[np.bool_]
     plies: NDArray[np.int32]
-    nodes: int = 0
-    seconds: float = 0.0
-
-    def __post_init__(self) -> None:
-        for array in self._arrays():
-            array.flags.writeable = False
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Tabulation):
-            return NotImplemented
-        return all(map(np.array_equal, self._arrays(), other._arrays()))
-
-    def __reduce__(self) -> tuple[type[Tabulation], tuple[object, ...]]:
-        return Tabulation, (*self._arrays(), self.nodes, self.seconds)
-
-    def _arrays(self) -> tuple[NDArray[Any], ...]:
-        return self.values, self.hands, self.table, self.mover_wins, self.plies
+    nodes: int = field(default=0, compare=False)
+    seconds: float = field(default=0.0, compare=False)
