@@ -75,7 +75,9 @@ def solve_many(
             found = answers or core.change.Answers(len(array), search.moves)
             lengths, bounds = found.as_arrays()
             spelled = found.moves(array, notation) if moves else None
-            return Batch(lengths, spelled, found.nodes, call.seconds(), bounds)
+            result = Batch(lengths, spelled, found.nodes, call.seconds(), bounds)
+            vars(result)["_boards"] = array
+            return result
 
         try:
             read_boards(boards, as_target(target), call, array)

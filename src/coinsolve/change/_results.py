@@ -2,9 +2,10 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from coinsolve._arrays import ArrayResult
+from coinsolve._call import core
 from coinsolve._checks import whole_number
 from coinsolve._naming import NDArray, fractions, np, public_in
 from coinsolve.change._board import Board
@@ -84,7 +85,9 @@ class Approximation:
 @public_in("coinsolve.change")
 @dataclass(frozen=True, eq=False, repr=False)
 class Batch(ArrayResult):
-    """The answers of `solve_many`, in the order of its boards. The arrays are read-only.
+    """The answers of `solve_many`, in the order of its boards, which `len` counts.
+
+    The arrays are read-only.
 
     Attributes:
         lengths: The length of each shortest solution. It is -1 for a board that is unsolvable,
@@ -111,6 +114,33 @@ class Batch(ArrayResult):
     def solved(self) -> NDArray[np.bool_]:
         """A mask of the boards that have a solution in this batch."""
         return self.lengths >= 0
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the columns `board`, `length` and any `moves`, as for `pandas.DataFrame`.
+
+        A board is its text, or None if the timeout passed before it was read. A batch that was
+        pickled before version 2.0 has no `board`.
+
+        Example:
+            >>> from coinsolve import change
+            >>> change.solve_many(["1 2 / X 3"], target="sorted", moves=True).to_dict()
+            {'board': ['1 2 / X 3'], 'length': array([1], dtype=int16), 'moves': ['D']}
+        """
+        columns = {"board": self._texts(), "length": self.lengths, "moves": self.moves}
+        return {name: column.copy() for name, column in columns.items() if column is not None}
+
+    def _texts(self) -> list[str | None] | None:
+        """`solve_many` leaves the engine's array here, as few callers need the texts."""
+        boards = vars(self).get("_boards")
+        if boards is None or isinstance(boards, list):
+            return boards
+        return [text or None for text in core.change.as_texts(boards)]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_boards": self._texts()}
+
+    def __len__(self) -> int:
+        return len(self.lengths)
 
     def __repr__(self) -> str:
         moves = "None" if self.moves is None else f"<list of {len(self.moves):,}>"
