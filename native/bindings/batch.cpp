@@ -131,6 +131,34 @@ py::list spell_all(const Answers& self, const BoardArray& boards, std::string_vi
   return all;
 }
 
+// Moves that are more than a letter each go through `tidy(place, whether they name cells)`.
+auto verify(const BoardArray& boards, const py::list& moves, std::string_view name,
+            const py::function& tidy) {
+  const auto count = py::ssize_t(boards.size());
+  py::array_t<int32_t> played(count);
+  py::array_t<bool> legal(count), solved(count);
+  for (py::ssize_t i = 0; i < count; ++i) {
+    if (PyErr_CheckSignals()) throw py::error_already_set();
+    BoardView board = boards[i];
+    const Notation notation = usable(notation_named(name), board);
+    const bool by_cell = notation == Notation::kCell;
+    const auto is_letter = [&](char c) {
+      return by_cell ? c >= 'A' && c <= 'Z' : c == 'U' || c == 'D' || c == 'L' || c == 'R';
+    };
+    const py::object given = moves[i];
+    const bool is_ascii = PyUnicode_Check(given.ptr()) && PyUnicode_IS_ASCII(given.ptr());
+    std::string text = is_ascii ? given.cast<std::string>() : "?";
+    if (!std::all_of(text.begin(), text.end(), is_letter)) text = py::bytes(tidy(i, by_cell));
+    std::array<int32_t, kMaxCells> cells;
+    std::copy_n(board.cells, board.size(), cells.begin());
+    board.cells = cells.data();
+    played.mutable_at(i) = int32_t(play(text, notation, board.rows, board.cols, cells.data()));
+    legal.mutable_at(i) = size_t(played.at(i)) == text.size();
+    solved.mutable_at(i) = legal.at(i) && board.is_solved();
+  }
+  return std::tuple(played, legal, solved);
+}
+
 template <auto kLabel, size_t kEach>
 void label(const BoardArray& boards, py::array_t<int16_t, py::array::c_style> labels,
            const Call& call) {
@@ -166,6 +194,7 @@ void bind_batch(py::module_& module) {
       .def("as_arrays", &as_arrays)
       .def("moves", &spell_all)
       .def_property_readonly("nodes", [](const Answers& self) { return self.nodes.load(); });
+  module.def("verify", &verify);
   module.def("bound_each", &label<bound_each, 1>);
   module.def("analyze_each", &label<analyze_each, kDirections>);
 }

@@ -28,6 +28,14 @@ bool has_one_gap(const int32_t* cells, int size) {
 
 }  // namespace
 
+bool BoardView::is_solved() const {
+  if (goal != Goal::kMirror) return std::equal(cells, cells + size(), goal_cells(*this).begin());
+  for (int top = 0, bottom = size() - cols; top < bottom; top += cols, bottom -= cols) {
+    if (!std::equal(cells + top, cells + top + cols, cells + bottom)) return false;
+  }
+  return true;
+}
+
 EncodedBoard::EncodedBoard(const BoardView& view)
     : EncodedBoard(view, Grid(view.rows, view.cols)) {}
 

@@ -19,6 +19,7 @@ struct BoardView {
 
   int size() const { return rows * cols; }
   int gap() const { return int(std::find(cells, cells + size(), 0) - cells); }
+  bool is_solved() const;
 };
 
 // A board in the engine's terms.

@@ -4,11 +4,11 @@
 such as `[[1, 5], [5, 0]]`, or a flat list of cells. NumPy arrays count as lists, and 0 is the gap.
 """
 
-from coinsolve.change._batch import analyze_many, census, lower_bounds, solve_many
+from coinsolve.change._batch import analyze_many, census, lower_bounds, solve_many, verify_many
 from coinsolve.change._board import Board, BoardLike, Step
 from coinsolve.change._deal import deal, shuffles
 from coinsolve.change._notation import Notation
-from coinsolve.change._results import Approximation, Batch, Census, Solution, Tally
+from coinsolve.change._results import Approximation, Batch, Census, Solution, Tally, Verification
 from coinsolve.change._solve import (
     analyze,
     approximate,
@@ -30,6 +30,7 @@ __all__ = [
     "Solution",
     "Step",
     "Tally",
+    "Verification",
     "analyze",
     "analyze_many",
     "approximate",
@@ -44,4 +45,5 @@ __all__ = [
     "solve",
     "solve_file",
     "solve_many",
+    "verify_many",
 ]

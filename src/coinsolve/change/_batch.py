@@ -4,16 +4,24 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from coinsolve._call import Call, DaskClient, ProgressOption, core
-from coinsolve._checks import PathOrFile, one_of, warn
+from coinsolve._checks import PathOrFile, in_order, one_of, warn
 from coinsolve._coins import Coins
-from coinsolve._errors import SearchLimitError
+from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._naming import NDArray, futures, np
-from coinsolve.change._board import BoardLike, Target, as_target, check_mirror_rows, from_cells
+from coinsolve.change._board import BoardLike, as_target, check_mirror_rows, from_cells
 from coinsolve.change._deal import USUAL_COINS, Setup
-from coinsolve.change._notation import Notation, as_notation
-from coinsolve.change._results import MOST_HARDEST, UNFINISHED, Batch, Census, summarize
+from coinsolve.change._notation import Notation, as_notation, moves_as_text, tidy_moves
+from coinsolve.change._results import (
+    MOST_HARDEST,
+    UNFINISHED,
+    Batch,
+    Census,
+    Verification,
+    summarize,
+)
 from coinsolve.change._search import Search, board_seconds
 from coinsolve.change._solve import METHODS, Method
 
@@ -62,8 +70,6 @@ def solve_many(
         >>> batch.lengths.tolist(), batch.moves
         ([1, -1], ['D', None])
     """
-    from coinsolve.change._board_array import read_boards
-
     with Call(timeout, memory, threads, progress) as call:
         search = Search(
             one_of(method, "method", METHODS), bool(moves), board_seconds(board_timeout)
@@ -80,7 +86,7 @@ def solve_many(
             return result
 
         try:
-            read_boards(boards, as_target(target), call, array)
+            _read(boards, target, call, array)
             answers = core.change.Answers(len(array), search.moves)
             search.fill(answers, array, executor, call)
         except SearchLimitError as error:
@@ -124,7 +130,7 @@ def lower_bounds(
         [2, -1]
     """
     with Call(timeout, memory, threads, progress) as call:
-        return _label(core.change.bound_each, (), boards, as_target(target), call)
+        return _label(core.change.bound_each, (), boards, target, call)
 
 
 def analyze_many(
@@ -159,22 +165,67 @@ def analyze_many(
         [[-1, 10, -1, 12]]
     """
     with Call(timeout, memory, threads, progress) as call:
-        return _label(core.change.analyze_each, (4,), boards, as_target(target), call)
+        return _label(core.change.analyze_each, (4,), boards, target, call)
+
+
+def verify_many(
+    boards: Iterable[BoardLike],
+    moves: Iterable[str],
+    *,
+    target: BoardLike | None = None,
+    notation: Notation = "cell",
+) -> Verification:
+    """Play one string of moves on each board, and say how far they got. It does not search.
+
+    Moves are read as by `Board.play`, except that text which is no move counts as an illegal one.
+
+    Raises:
+        InputError: There is not one string for each board. For no moves, give `""` and not None.
+
+    Example:
+        >>> from coinsolve import change
+        >>> boards, moves = ["1 2 3 / X 4 5"] * 3, ["left left", "L?", "L"]
+        >>> found = change.verify_many(boards, moves, target="sorted", notation="coin")
+        >>> found.played.tolist(), found.legal.tolist(), found.solved.tolist()
+        ([2, 1, 1], [True, False, True], [True, False, False])
+    """
+    as_notation(notation)
+    each = in_order(moves, "moves must be a list with a string for each board")
+    array = core.change.BoardArray()
+    _read(boards, target, Call(), array)
+    listed = list(islice(each, len(array) + 1))
+    if len(listed) != len(array):
+        given = "more" if len(listed) > len(array) else f"{len(listed):,}"
+        raise InputError(f"the boards need {len(array):,} strings of moves, one each, not {given}")
+
+    def tidy(place: int, by_cell: bool) -> bytes:
+        try:
+            return tidy_moves(moves_as_text(listed[place]), by_cell).encode("ascii", "replace")
+        except InputError as error:
+            raise InputError(f'the moves at index {place}: {error}; for none, give ""') from None
+
+    return Verification(*core.change.verify(array, listed, notation, tidy))
+
+
+def _read(
+    boards: Iterable[BoardLike], target: BoardLike | None, call: Call, into: core.change.BoardArray
+) -> None:
+    from coinsolve.change._board_array import read_boards
+
+    read_boards(boards, as_target(target), call, into)
 
 
 def _label(
     fill: Callable[[core.change.BoardArray, NDArray[np.int16], core.Limits], None],
     shape: tuple[int, ...],
     boards: Iterable[BoardLike],
-    target: Target,
+    target: BoardLike | None,
     call: Call,
 ) -> NDArray[np.int16]:
     """`shape` is that of one board's labels."""
-    from coinsolve.change._board_array import read_boards
-
     array, labels = core.change.BoardArray(), None
     try:
-        read_boards(boards, target, call, array)
+        _read(boards, target, call, array)
         labels = np.full((len(array), *shape), UNFINISHED, np.int16)
         fill(array, labels, call.limits())
     except SearchLimitError as error:

@@ -31,10 +31,8 @@ RAISED = "0 is a coin here, so every coin is raised by one"
 # For the gap's neighbours in alphabetical order: above, left, right and below.
 _OFFSETS = ((-1, 0), (0, -1), (0, 1), (1, 0))
 _ARROWS = {"gap": "ULRD", "coin": "DRLU"}
-_DIRECTIONS_HINT = (
-    "; if the letters are directions, pass --notation coin or --notation gap "
-    '(in Python, notation="coin")'
-)
+_CAPITALS = str.maketrans(LETTERS.lower() + ",;.", LETTERS + "   ")
+
 _CELL = r"([^\s,;|/()\[\]{}]+)"
 _BRACKET = re.compile(r"[()\[\]{}]")
 _QUOTED = re.compile(r"""(["'])([^"']*)\1""")
@@ -53,8 +51,8 @@ _BARE_POINT = r"(?<=[0-9])\.(?![0-9])"
 _NUMBER = r"[0-9]{1,20}(\.[0-9]{1,30})?([eE][+-]?[0-9]{1,2})?"
 _CENTS = r"([0-9]{1,20})[cC\N{CENT SIGN}]"
 _PACKED = r"[0-9PNDQ]*([0BX_.*-])[1-9PNDQ]*"
-_WORD = r"(?i)\b(?:up|down|left|right)(?![a-z])"
-_REPEATED = r"([UDLRudlr])([1-9][0-9]?)"
+_REST_OF_WORD = r"(?:P(?<=\bUP)|OWN(?<=\bDOWN)|EFT(?<=\bLEFT)|IGHT(?<=\bRIGHT))(?![A-Z])"
+_REPEATED = r"([UDLR])([1-9][0-9]?)"
 
 
 class Parsed(NamedTuple):
@@ -303,22 +301,25 @@ def read_moves(
     moves: str | Iterable[str], gap: int, rows: int, cols: int, notation: str
 ) -> list[int]:
     """The cells that the coins leave, one after another."""
-    if not isinstance(moves, str):
-        moves = " ".join(map(str, in_order(moves, "moves must be letters, as in KJF")))
+    moves = moves_as_text(moves)
     notation = _usable(as_notation(notation), rows, cols)
-    letters = _letters(moves, notation)
+    letters = tidy_moves(moves, notation == "cell")
+    if stray := re.search("[^A-Z]" if notation == "cell" else "[^UDLR]", letters):
+        wanted = "a cell's letter" if notation == "cell" else f"the {notation}'s way: U, D, L or R"
+        raise InputError(
+            f"cannot read {stray[0]!r} as a move; a move is {wanted}{_hint(moves, notation)}"
+        )
     cells: list[int] = []
     for number, letter in enumerate(letters, 1):
         legal = choices(gap, rows, cols, notation)
         if letter not in legal:
             fault = "is not beside" if notation == "cell" else "finds no coin beside"
-            misread = notation == "cell" and re.fullmatch(r"[UDLRudlr\W]*", _shorten_words(moves))
             place = f"row {gap // cols + 1}, column {gap % cols + 1}"
             place = LETTERS[gap] if has_letters(rows, cols) else place
             raise IllegalMoveError(
                 f"move {number}, {letter}, {fault} the gap at {place}; "
                 f"the legal moves there are {', '.join(legal) or 'none'}"
-                f"{_DIRECTIONS_HINT if misread else ''}",
+                f"{_hint(moves, notation)}",
                 index=len(cells),
             )
         gap = legal[letter]
@@ -333,20 +334,25 @@ def direction(gap: int, cell: int, cols: int) -> str:
     return "up" if gap < cell else "down"
 
 
-def _letters(text: str, notation: str) -> str:
-    """Capital letters alone, from `KJF`, `K, J, F.`, `k j f`, `up, left` or `LU2`."""
-    letters = re.sub(r"[\s,;.]", "", text if notation == "cell" else _shorten_words(text))
-    if notation == "cell":
-        stray, wanted = re.search("[^A-Za-z]", letters), "a move is a cell's letter"
-    else:
-        letters = re.sub(_REPEATED, lambda run: run[1] * int(run[2]), letters)
-        stray, wanted = re.search("[^UDLRudlr]", letters), f"a {notation}'s move is U, D, L or R"
-    if stray:
-        misread = notation == "cell" and re.search(_REPEATED, letters)
-        hint = _DIRECTIONS_HINT if misread else ""
-        raise InputError(f"cannot read {stray[0]!r} as a move; {wanted}{hint}")
-    return letters.upper()
+def _hint(moves: str, notation: str) -> str:
+    if notation != "cell" or not re.fullmatch(r"\W*[UDLR][UDLR\W]*", tidy_moves(moves, False)):
+        return ""
+    return (
+        "; if the letters are directions, pass --notation coin or --notation gap "
+        '(in Python, notation="coin")'
+    )
 
 
-def _shorten_words(text: str) -> str:
-    return re.sub(_WORD, lambda word: word[0][0], text)
+def moves_as_text(moves: str | Iterable[str]) -> str:
+    if isinstance(moves, str):
+        return moves
+    return " ".join(map(str, in_order(moves, "moves must be letters, as in KJF")))
+
+
+def tidy_moves(moves: str, by_cell: bool) -> str:
+    """A capital for each move of `K, j, F.`, `up left` or `LU2`. Whatever is no move stays."""
+    text = moves.translate(_CAPITALS)
+    if not by_cell:
+        text = re.sub(_REST_OF_WORD, "", text)
+    text = "".join(text.split())
+    return text if by_cell else re.sub(_REPEATED, lambda run: run[1] * int(run[2]), text)

@@ -151,6 +151,22 @@ class Batch(ArrayResult):
 
 
 @public_in("coinsolve.change")
+@dataclass(frozen=True, eq=False)
+class Verification(ArrayResult):
+    """What came of each board's moves, from `verify_many`. The arrays are read-only.
+
+    Attributes:
+        played: How many moves were made, before their end or the first illegal one.
+        legal: Whether that was all of them.
+        solved: Whether they were all legal, and end on a goal.
+    """
+
+    played: NDArray[np.int32]
+    legal: NDArray[np.bool_]
+    solved: NDArray[np.bool_]
+
+
+@public_in("coinsolve.change")
 @dataclass(frozen=True)
 class Census:
     """How long the shortest solutions of all shuffles are, from `census`.
