@@ -55,6 +55,17 @@ py::tuple grids_at(const BoardArray& self, size_t place) {
   return py::make_tuple(grid_of(each.board), target ? py::object(grid_of(*target)) : py::none());
 }
 
+// Whether every board has several rows, and no two coins alike.
+bool are_all_tiles(const BoardArray& self) {
+  for (size_t place = 0; place < self.size(); ++place) {
+    const BoardView board = self[place];
+    std::vector cells(board.cells, board.cells + board.size());
+    std::sort(cells.begin(), cells.end());
+    if (board.rows < 2 || std::unique(cells.begin(), cells.end()) != cells.end()) return false;
+  }
+  return true;
+}
+
 py::bytes dump(const BoardArray& self, size_t start, size_t stop) {
   const std::vector<int32_t> words = self.dump(start, stop);
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(int32_t)};
@@ -180,6 +191,7 @@ void bind_batch(py::module_& module) {
       .def("put", &put)
       .def("add_shuffles", &add_shuffles)
       .def("at", &grids_at)
+      .def("are_all_tiles", &are_all_tiles)
       .def("clear", &BoardArray::clear)
       .def("dump", &dump)
       .def(py::pickle([](const BoardArray& self) { return dump(self, 0, self.size()); }, &load));

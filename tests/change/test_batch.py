@@ -6,7 +6,7 @@ import pytest
 
 from coinsolve import SearchLimitError, change
 from coinsolve.change import Board
-from tests.cases import DATA, SAMPLE
+from tests.cases import DATA, SAMPLE, UNSOLVABLE
 
 
 def test_a_batch_makes_a_data_frame():
@@ -33,3 +33,19 @@ def test_a_board_that_was_never_read_has_no_text():
     with pytest.raises(SearchLimitError) as caught:
         change.solve_many([SAMPLE] * 2, timeout=0)
     assert caught.value.partial.to_dict()["board"] == [SAMPLE, None]
+
+
+def verify_nothing(boards, **keywords):
+    return change.verify_many(boards, [""] * len(boards), **keywords)
+
+
+@pytest.mark.parametrize(
+    "call", [change.solve_many, change.lower_bounds, change.analyze_many, verify_nothing]
+)
+def test_tiles_without_a_target_get_one_warning(call):
+    with pytest.warns(UserWarning, match='target="sorted"') as caught:
+        call([UNSOLVABLE] * 3)
+    assert [warning.filename for warning in caught] == [__file__]
+    for boards in ([UNSOLVABLE, SAMPLE], ["1 2 X /"], []):  # any warning fails a test
+        call(boards)
+    call([UNSOLVABLE], target="sorted")

@@ -11,7 +11,13 @@ from coinsolve._checks import PathOrFile, in_order, one_of, warn
 from coinsolve._coins import Coins
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._naming import NDArray, futures, np
-from coinsolve.change._board import BoardLike, as_target, check_mirror_rows, from_cells
+from coinsolve.change._board import (
+    SORTING_HINT,
+    BoardLike,
+    as_target,
+    check_mirror_rows,
+    from_cells,
+)
 from coinsolve.change._deal import USUAL_COINS, Setup
 from coinsolve.change._notation import Notation, as_notation, moves_as_text, tidy_moves
 from coinsolve.change._results import (
@@ -213,6 +219,8 @@ def _read(
     from coinsolve.change._board_array import read_boards
 
     read_boards(boards, as_target(target), call, into)
+    if target is None and len(into) and into.are_all_tiles():
+        warn(f"no board can be mirrored, as the coins of each all differ; {SORTING_HINT}")
 
 
 def _label(
