@@ -31,6 +31,7 @@ RAISED = "0 is a coin here, so every coin is raised by one"
 # For the gap's neighbours in alphabetical order: above, left, right and below.
 _OFFSETS = ((-1, 0), (0, -1), (0, 1), (1, 0))
 _ARROWS = {"gap": "ULRD", "coin": "DRLU"}
+_WAYS = {"UP": "U", "DOWN": "D", "LEFT": "L", "RIGHT": "R"}
 _CAPITALS = str.maketrans(LETTERS.lower() + ",;.", LETTERS + "   ")
 
 _CELL = r"([^\s,;|/()\[\]{}]+)"
@@ -51,8 +52,7 @@ _BARE_POINT = r"(?<=[0-9])\.(?![0-9])"
 _NUMBER = r"[0-9]{1,20}(\.[0-9]{1,30})?([eE][+-]?[0-9]{1,2})?"
 _CENTS = r"([0-9]{1,20})[cC\N{CENT SIGN}]"
 _PACKED = r"[0-9PNDQ]*([0BX_.*-])[1-9PNDQ]*"
-_REST_OF_WORD = r"(?:P(?<=\bUP)|OWN(?<=\bDOWN)|EFT(?<=\bLEFT)|IGHT(?<=\bRIGHT))(?![A-Z])"
-_REPEATED = r"([UDLR])([1-9][0-9]?)"
+_REPEATED = r"(UP|DOWN|LEFT|RIGHT|[UDLR])([1-9][0-9]?)"
 
 
 class Parsed(NamedTuple):
@@ -351,8 +351,8 @@ def moves_as_text(moves: str | Iterable[str]) -> str:
 
 def tidy_moves(moves: str, by_cell: bool) -> str:
     """A capital for each move of `K, j, F.`, `up left` or `LU2`. Whatever is no move stays."""
-    text = moves.translate(_CAPITALS)
-    if not by_cell:
-        text = re.sub(_REST_OF_WORD, "", text)
-    text = "".join(text.split())
-    return text if by_cell else re.sub(_REPEATED, lambda run: run[1] * int(run[2]), text)
+    words = moves.translate(_CAPITALS).split()
+    if by_cell:
+        return "".join(words)
+    text = "".join(map(_WAYS.get, words, words))
+    return text if text.isalpha() else re.sub(_REPEATED, lambda run: run[1][0] * int(run[2]), text)
