@@ -18,6 +18,7 @@ JSON_COMMANDS = [
     ["change", "solve", BOARD],
     ["change", "solve", "1 2 3 / 4 5 6 / 7 8 X"],
     ["change", "verify", BOARD, "F"],
+    ["change", "verify", BOARD, "A"],
     ["change", "prepare", BOARD],
     ["change", "census"],
     ["fight", "solve"],

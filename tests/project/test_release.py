@@ -69,6 +69,12 @@ def one_of_each():
         Board.parse(SAMPLE).steps("H")[0],
         change.Tally(1, 2, 3, 4),
         fight.advise(Position([[1, 1, 10], [1, 5]], [1, 1, 5]), timeout=60),
+        change.verify_many([SAMPLE] * 2, ["HGCBAEFBCG", "H?"]),
+        change.solve_many([SAMPLE], moves=True, notation="gap"),
+        change.solve(SAMPLE, notation="gap"),
+        change.approximate("1 5 / 10 1 / X 5", timeout=None, notation="coin"),
+        fight.tabulate(small),
+        coinsolve.IllegalMoveError("no", index=3),
     ]
 
 
@@ -77,7 +83,7 @@ def comparable(values):
 
 
 def stored_values():
-    names = ["values_v1.pickle", "base_errors_v1.pickle", "values_v2.pickle"]
+    names = ["values_v1.pickle", "base_errors_v1.pickle", "values_v2.pickle", "values_v3.pickle"]
     return [value for name in names for value in pickle.loads((DATA / name).read_bytes())]
 
 
@@ -100,6 +106,8 @@ def test_a_pickle_of_every_released_type_still_opens():
     stored = stored_values()
     assert comparable(stored) == comparable(one_of_each())
     assert stored[1]._repr_svg_() == change.solve(SAMPLE)._repr_svg_()
+    assert stored[20].to_dict()["board"] == [SAMPLE]
+    assert stored[21].to_svg() == change.solve(SAMPLE, notation="gap").to_svg()
     assert (stored[9].nodes, stored[9].seconds_left, stored[12].limit) == (0, None, None)
     released = {
         thing
