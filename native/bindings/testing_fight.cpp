@@ -12,13 +12,6 @@ namespace {
 
 using fight::Position, fight::Seats, fight::Tactics;
 
-uint64_t count_lines(const Position& position, int plies, const Call& call) {
-  return run(call, [&](Budget& budget) {
-    Pacer pacer(budget);
-    return perft(position, plies, pacer);
-  });
-}
-
 // The winners, the plies, the move's place among the legal ones, and the nodes.
 auto solve_with(const Position& position, Seats team, Tactics tactics, Checkpoint* checkpoint,
                 const std::string& task, const Call& call) {
@@ -60,7 +53,6 @@ void bind_testing_fight(py::module_& module) {
       .def_readwrite("transpositions", &Tactics::transpositions)
       .def_readwrite("narrowing", &Tactics::narrowing)
       .def_readwrite("only_order", &Tactics::only_order);
-  module.def("perft", &count_lines);
   module.def("solve", &solve_with);
   module.def("prove_within", &prove_within);
 }

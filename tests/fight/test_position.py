@@ -5,9 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coinsolve import IllegalMoveError, InputError, _core, fight, reference
-from coinsolve._call import Call
 from coinsolve.fight import Move, Position
-from coinsolve.fight._position import pack
 from tests.cases import positions
 
 
@@ -19,18 +17,10 @@ def perft(position, plies):
 
 @pytest.mark.parametrize(
     ("players", "counts"),
-    [
-        (2, [4, 22, 140, 1009, 7496, 58_600]),
-        (3, [4, 22, 147, 1063, 8380, 69_943]),
-        (6, [4, 22, 147, 1118, 9310, 82_845]),
-    ],
+    [(2, [4, 22, 140, 1009]), (3, [4, 22, 147, 1063]), (6, [4, 22, 147, 1118])],
 )
 def test_the_move_tree(players, counts):
-    start = Position.start(players)
-    assert [
-        _core.testing.fight.perft(pack(start), plies, Call().limits()) for plies in range(1, 7)
-    ] == counts
-    assert [perft(start, plies) for plies in range(1, 5)] == counts[:4]
+    assert [perft(Position.start(players), plies) for plies in range(1, 5)] == counts
 
 
 @given(positions(st.integers(2, 6), 6).filter(lambda position: position.winner is None))
@@ -40,7 +30,6 @@ def test_moves_are_those_of_the_reference_in_the_stated_order(position):
     )
     plays = sorted(options, key=lambda play: (play[0], -sum(play[1]), [-coin for coin in play[1]]))
     assert position.legal_moves() == tuple(Move(*play) for play in plays)
-    assert _core.testing.fight.perft(pack(position), 2, Call().limits()) == perft(position, 2)
     for value in (position, *position.legal_moves()):
         assert eval(repr(value)) == value
         assert hash(eval(repr(value))) == hash(value)

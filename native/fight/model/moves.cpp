@@ -29,15 +29,4 @@ std::vector<Move> legal_moves(const Position& position, Pacer& pacer) {
   return moves;
 }
 
-uint64_t perft(const Position& position, int plies, Pacer& pacer) {
-  if (plies == 0) return 1;
-  if (position.is_over()) return 0;
-  uint64_t lines = 0;
-  for_moves(position, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {
-    lines += perft(position.after(move), plies - 1, pacer);
-    return true;
-  });
-  return lines;
-}
-
 }  // namespace coinsolve::fight

@@ -113,7 +113,4 @@ constexpr size_t kMaxListedMoves = 200'000;
 // over. Throws InputError past kMaxListedMoves.
 std::vector<Move> legal_moves(const Position& position, Pacer& pacer);
 
-// The sequences of `plies` legal moves: a check on move generation.
-uint64_t perft(const Position& position, int plies, Pacer& pacer);
-
 }  // namespace coinsolve::fight

@@ -10,12 +10,24 @@
 
 namespace coinsolve::fight {
 
+// The sequences of `plies` legal moves.
+static uint64_t perft(const Position& position, int plies) {
+  if (plies == 0) return 1;
+  Pacer pacer;
+  uint64_t lines = 0;
+  for (const Move& move : legal_moves(position, pacer))
+    lines += perft(position.after(move), plies - 1);
+  return lines;
+}
+
 TEST_CASE("perft counts the known lines of the usual game") {
   const std::vector<int32_t> hand{1, 1, 1, 1, 5, 5, 5, 10, 10, 25};
-  Budget budget(test_limits());
-  Pacer pacer(budget);
-  CHECK(perft(Position::from_values({hand, hand}, {}, 0, Rule::kStandard), 5, pacer) == 7496);
-  CHECK(perft(Position::from_values({hand, hand, hand}, {}, 0, Rule::kStandard), 5, pacer) == 8380);
+  const std::map<int, std::array<uint64_t, 2>> known{
+      {2, {7496, 58'600}}, {3, {8380, 69'943}}, {6, {9310, 82'845}}};
+  for (const auto& [seats, lines] : known) {
+    const auto start = Position::from_values(std::vector(seats, hand), {}, 0, Rule::kStandard);
+    CHECK(std::array{perft(start, 5), perft(start, 6)} == lines);
+  }
 }
 
 TEST_CASE("the generator skips exactly the takes that leave a coin worth taking") {
