@@ -4,7 +4,6 @@
 #include "bindings/host.hpp"
 #include "fight/model/moves.hpp"
 #include "fight/search/journal.hpp"
-#include "fight/search/team_prover.hpp"
 #include "fight/solver.hpp"
 
 namespace coinsolve::bindings {
@@ -33,15 +32,6 @@ auto solve_with(const Position& position, Seats team, Tactics tactics, Checkpoin
   });
 }
 
-// Asks about `position` with the keys of `root`, which may be far too large to solve. Gives the
-// answer, and the words that the prover keeps for a key.
-auto prove_within(const Position& root, const Position& position, Seats team, const Call& call) {
-  return run(call, [&](Budget& budget) {
-    fight::TeamProver prover(root, team, {}, budget);
-    return std::pair(prover.prove(position)->team_wins, prover.key_words());
-  });
-}
-
 }  // namespace
 
 void bind_testing_fight(py::module_& module) {
@@ -54,7 +44,6 @@ void bind_testing_fight(py::module_& module) {
       .def_readwrite("narrowing", &Tactics::narrowing)
       .def_readwrite("only_order", &Tactics::only_order);
   module.def("solve", &solve_with);
-  module.def("prove_within", &prove_within);
 }
 
 }  // namespace coinsolve::bindings

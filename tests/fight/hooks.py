@@ -21,13 +21,6 @@ def search(position, team=None, tactics=None, **limits):
     return Outcome(winners, plies, None if place is None else position.legal_moves()[place], nodes)
 
 
-def prove_within(root, position, team, **limits):
-    """Whether the team wins, by the keys of a larger game, and the words in those keys."""
-    return _core.testing.fight.prove_within(
-        pack(root), pack(position), mask_of(team), Call(**limits).limits()
-    )
-
-
 def teams_of(position):
     seats = range(len(position.hands))
     return [team for size in seats[1:] for team in itertools.combinations(seats, size)]

@@ -1,7 +1,5 @@
 """The parts of the search, each against the reference or against the search without it."""
 
-import random
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +7,7 @@ from hypothesis import strategies as st
 from coinsolve import reference
 from coinsolve.fight import Position
 from tests.cases import position_of, positions, read_json_lines
-from tests.fight.hooks import prove_within, search, teams_of
+from tests.fight.hooks import search, teams_of
 
 CUTS = ["dominance", "static_cutoffs", "transpositions", "narrowing"]
 
@@ -40,22 +38,6 @@ def test_independent_teams_without_a_cut(cut):
         team = tuple(case["team"])
         outcome = search(position_of(case), team, {cut: False})
         assert (outcome.winners == team) == case["team_wins"], case
-
-
-@pytest.mark.usefixtures("each_instruction_set")
-@pytest.mark.parametrize(("large_values", "words"), [(0, 1), (2, 2), (5, 4), (9, 12)])
-def test_keys_of_every_width_are_exact(large_values, words):
-    """Large coins that the root's hands held lie between the digits of one seat and the next."""
-    rng, answers = random.Random(words), set()
-    large = [1000 + value for value in range(large_values)] * 20
-    for _ in range(12):
-        hands = [rng.choices([1, 2, 4], k=rng.randint(1, 2)) for _ in range(5)]
-        table, team = rng.choices([1, 2], k=2), tuple(sorted(rng.sample(range(5), 2)))
-        root = Position([hand + large for hand in hands], table)
-        wins = reference.fight.solve(Position(hands, table), team=team).winners == team
-        assert prove_within(root, Position(hands, table + large * 5), team) == (wins, words)
-        answers.add(wins)
-    assert answers == {False, True}
 
 
 def test_moves_past_the_first_batch_are_searched():

@@ -53,8 +53,6 @@ class SizedProver final : public Prover {
     return std::nullopt;
   }
 
-  size_t key_words() const override { return kWords; }
-
  private:
   using Table = TranspositionTable<kWords>;
 

@@ -48,8 +48,6 @@ class Prover {
   // `node_limit`. A later call finds this one's work in the table. The game is not over.
   virtual std::optional<Proof> prove(const Position& position, const Ordering& ordering,
                                      int threshold, uint64_t node_limit) = 0;
-
-  virtual size_t key_words() const = 0;
 };
 
 }  // namespace coinsolve::fight

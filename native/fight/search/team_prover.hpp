@@ -16,8 +16,6 @@ class TeamProver {
   // not over.
   std::optional<Proof> prove(const Position& position, uint64_t node_limit = Prover::kNoNodeLimit);
 
-  size_t key_words() const { return prover_->key_words(); }
-
  private:
   std::optional<Proof> take_turns(const Position& position, Seats attackers, int threshold,
                                   uint64_t node_limit);

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <set>
+
 #include "budgets.hpp"
 #include "fight/duel.hpp"
 #include "fight/plain.hpp"
@@ -55,6 +57,48 @@ TEST_CASE("one team prover answers for every position that follows its root") {
       REQUIRE(proof.move.has_value() == (solved.team_wins == has(team, position.turn)));
       if (proof.move) CHECK(plain.solve(position.after(*proof.move)).team_wins == solved.team_wins);
     }
+  }
+}
+
+// Large coins that the root's hands held lie between the digits of one seat and the next.
+TEST_CASE("keys of every width are exact") {
+  Random random(5);
+  const auto add_small_coins = [&](std::vector<int32_t>& pile) {
+    for (uint64_t left = 1 + random.below(2); left > 0; --left)
+      pile.push_back(1 << random.below(3));
+  };
+  // Each width has a prover of its own: for one word, two, up to four, and more.
+  const std::map<int, std::pair<size_t, size_t>> words_by_large_values{
+      {0, {1, 1}}, {2, {2, 2}}, {5, {3, 4}}, {9, {5, 12}}};
+  for (const auto& [large_values, words] : words_by_large_values) {
+    std::set<bool> answers;
+    for (int round = 0; round < 12; ++round) {
+      std::vector<std::vector<int32_t>> hands(5);
+      std::vector<int32_t> table;
+      for (auto& hand : hands) add_small_coins(hand);
+      add_small_coins(table);
+      auto full_hands = hands;
+      auto full_table = table;
+      for (auto& hand : full_hands) {
+        for (int value = 1000; value < 1000 + large_values; ++value) {
+          hand.insert(hand.end(), 20, value);
+          full_table.insert(full_table.end(), 20, value);
+        }
+      }
+      const auto root = Position::from_values(full_hands, table, 0, Rule::kStandard);
+      const auto position = Position::from_values(hands, full_table, 0, Rule::kStandard);
+      const size_t used = KeyLayout(root, clear_bits(kFullTakesRange)).words();
+      CHECK((words.first <= used && used <= words.second));
+
+      const auto team = Seats(1 + random.below(30));
+      const bool wins = PlainSolver(position, team).solve(position).team_wins;
+      Limits limits = test_limits();
+      limits.portable = round % 2;
+      Budget budget(limits);
+      CHECK(TeamProver(root, team, {}, budget).prove(position).value().team_wins == wins);
+      answers.insert(wins);
+    }
+    CHECK(answers.size() == 2);
   }
 }
 
