@@ -27,8 +27,8 @@ def prove(position: Position, seats: str, flags: argparse.Namespace) -> str:
     packed = pack(position)
     try:
         with holding(checkpoint) as file:
-            winners, *_ = _core.testing.fight.solve(  # type: ignore[attr-defined]
-                packed, team, tactics, file, task, call.limits()
+            (winners, *_), _ = _core.testing.fight.solve(  # type: ignore[attr-defined]
+                packed, team, False, tactics, file, task, call.limits()
             )
         verdict = "wins" if winners == team else "loses"
     except SearchLimitError:

@@ -80,20 +80,26 @@ auto run_counted(const Call& call, const Work& work) {
   });
 }
 
-// pybind11 is far quicker to read None as an optional than as a pointer.
-py::tuple solve_position(const Position& self, Seats team, bool winner_only,
-                         std::optional<Checkpoint*> checkpoint, const Call& call) {
+py::tuple solve_with(const Position& self, Seats team, bool winner_only, Tactics tactics,
+                     Checkpoint* file, const std::string& task, const Call& call) {
   const auto [verdict, nodes] = run_counted(call, [&](Budget& budget) {
-    if (!checkpoint) return solve(self, team, winner_only, {}, budget);
-    // The file stores this as a part of its question, so the wording must never change.
-    const std::string task =
-        "solve, team " + std::to_string(team) + ", winner only " + std::to_string(winner_only);
-    Journal journal(**checkpoint, task, self, budget);
+    if (!file) return solve(self, team, winner_only, tactics, budget);
+    Journal journal(*file, task, self, budget);
     Verdict found;
-    journal.run([&] { found = solve(self, team, winner_only, {}, budget, &journal); });
+    journal.run([&] { found = solve(self, team, winner_only, tactics, budget, &journal); });
     return found;
   });
   return py::make_tuple(unpack(verdict, self.game), nodes);
+}
+
+// pybind11 is far quicker to read None as an optional than as a pointer.
+py::tuple solve_position(const Position& self, Seats team, bool winner_only,
+                         std::optional<Checkpoint*> file, const Call& call) {
+  if (!file) return solve_with(self, team, winner_only, {}, nullptr, {}, call);
+  // The file stores this as a part of its question, so the wording must never change.
+  const std::string task =
+      "solve, team " + std::to_string(team) + ", winner only " + std::to_string(winner_only);
+  return solve_with(self, team, winner_only, {}, *file, task, call);
 }
 
 py::tuple solve_each_move(const Position& self, Seats team, bool winner_only, const Call& call) {
@@ -191,5 +197,19 @@ void bind_fight(py::module_& module) {
       .def("advise", &find_advice)
       .def("tabulate", &solve_each_position);
 }
+
+#ifdef COINSOLVE_HOOKS
+void bind_testing_fight(py::module_& module) {
+  py::class_<Tactics>(module, "Tactics", py::module_local())
+      .def(py::init())
+      .def_readwrite("tablebase", &Tactics::tablebase)
+      .def_readwrite("dominance", &Tactics::dominance)
+      .def_readwrite("static_cutoffs", &Tactics::static_cutoffs)
+      .def_readwrite("transpositions", &Tactics::transpositions)
+      .def_readwrite("narrowing", &Tactics::narrowing)
+      .def_readwrite("only_order", &Tactics::only_order);
+  module.def("solve", &solve_with);
+}
+#endif
 
 }  // namespace coinsolve::bindings

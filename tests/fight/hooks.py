@@ -4,7 +4,7 @@ import itertools
 
 from coinsolve import _core
 from coinsolve._call import Call
-from coinsolve.fight import Outcome
+from coinsolve.fight import Move, Outcome
 from coinsolve.fight._position import pack
 from coinsolve.fight._solve import mask_of
 
@@ -14,11 +14,11 @@ def search(position, team=None, tactics=None, **limits):
     chosen = _core.testing.fight.Tactics()
     for name, value in {"tablebase": False, **(tactics or {})}.items():
         setattr(chosen, name, value)
-    mask, plies, place, nodes = _core.testing.fight.solve(
-        pack(position), mask_of(team), chosen, None, "", Call(**limits).limits()
+    (mask, plies, play), nodes = _core.testing.fight.solve(
+        pack(position), mask_of(team), False, chosen, None, "", Call(**limits).limits()
     )
     winners = tuple(seat for seat in range(len(position.hands)) if mask >> seat & 1)
-    return Outcome(winners, plies, None if place is None else position.legal_moves()[place], nodes)
+    return Outcome(winners, plies, play and Move(*play), nodes)
 
 
 def teams_of(position):
