@@ -5,9 +5,9 @@
 #include "bindings/host.hpp"
 #include "fight/advice.hpp"
 #include "fight/coalitions.hpp"
-#include "fight/model/moves.hpp"
-#include "fight/search/journal.hpp"
-#include "fight/tablebase/tabulation.hpp"
+#include "fight/journal.hpp"
+#include "fight/moves.hpp"
+#include "fight/tabulation.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::bindings {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "fight/model/moves.hpp"
-#include "fight/search/monte_carlo.hpp"
+#include "fight/monte_carlo.hpp"
+#include "fight/moves.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {

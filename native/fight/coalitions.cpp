@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "fight/search/journal.hpp"
-#include "fight/search/team_prover.hpp"
+#include "fight/journal.hpp"
+#include "fight/team_prover.hpp"
 
 namespace coinsolve::fight {
 

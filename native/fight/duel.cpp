@@ -1,6 +1,6 @@
 #include "fight/duel.hpp"
 
-#include "fight/model/turn_bounds.hpp"
+#include "fight/turn_bounds.hpp"
 #include "support/assert.hpp"
 #include "support/errors.hpp"
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "fight/search/prover.hpp"
-#include "fight/tablebase/tablebase.hpp"
+#include "fight/prover.hpp"
+#include "fight/tablebase.hpp"
 
 namespace coinsolve::fight {
 

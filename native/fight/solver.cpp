@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "fight/duel.hpp"
-#include "fight/search/journal.hpp"
-#include "fight/search/team_prover.hpp"
+#include "fight/journal.hpp"
+#include "fight/team_prover.hpp"
 #include "support/assert.hpp"
 #include "support/errors.hpp"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "fight/search/question.hpp"
+#include "fight/question.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::fight {

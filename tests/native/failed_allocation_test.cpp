@@ -15,8 +15,8 @@
 #include "change/solver.hpp"
 #include "fight/advice.hpp"
 #include "fight/coalitions.hpp"
-#include "fight/search/playout.hpp"
-#include "fight/tablebase/tabulation.hpp"
+#include "fight/playout.hpp"
+#include "fight/tabulation.hpp"
 #include "folder.hpp"
 #include "support/random.hpp"
 

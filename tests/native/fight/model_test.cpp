@@ -3,9 +3,9 @@
 #include <set>
 
 #include "budgets.hpp"
-#include "fight/model/key.hpp"
-#include "fight/model/turn_bounds.hpp"
+#include "fight/key.hpp"
 #include "fight/plain.hpp"
+#include "fight/turn_bounds.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {

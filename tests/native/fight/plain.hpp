@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "fight/model/moves.hpp"
+#include "fight/moves.hpp"
 #include "support/random.hpp"
 
 namespace coinsolve::fight {

@@ -4,11 +4,11 @@
 
 #include "budgets.hpp"
 #include "fight/duel.hpp"
+#include "fight/journal.hpp"
 #include "fight/plain.hpp"
-#include "fight/search/journal.hpp"
-#include "fight/search/team_prover.hpp"
-#include "fight/search/transposition_table.hpp"
-#include "fight/tablebase/tablebase.hpp"
+#include "fight/tablebase.hpp"
+#include "fight/team_prover.hpp"
+#include "fight/transposition_table.hpp"
 #include "folder.hpp"
 
 namespace coinsolve::fight {

@@ -4,7 +4,7 @@
 // for its opponents, so a yes at one threshold is a yes at every lower one.
 #pragma once
 
-#include "fight/model/position.hpp"
+#include "fight/position.hpp"
 
 namespace coinsolve::fight {
 

@@ -1,4 +1,4 @@
-#include "fight/model/position.hpp"
+#include "fight/position.hpp"
 
 #include <algorithm>
 #include <cstring>

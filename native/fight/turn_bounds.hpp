@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "fight/model/position.hpp"
+#include "fight/position.hpp"
 
 namespace coinsolve::fight {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "fight/search/question.hpp"
+#include "fight/question.hpp"
 #include "support/assert.hpp"
 
 namespace coinsolve::fight {

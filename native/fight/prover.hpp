@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "fight/search/ordering.hpp"
-#include "fight/search/question.hpp"
+#include "fight/ordering.hpp"
+#include "fight/question.hpp"
 #include "support/budget.hpp"
 #include "support/errors.hpp"
 

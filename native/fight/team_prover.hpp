@@ -2,7 +2,7 @@
 // times either way. So several take turns over one transposition table (an algorithm portfolio).
 #pragma once
 
-#include "fight/search/prover.hpp"
+#include "fight/prover.hpp"
 
 namespace coinsolve::fight {
 

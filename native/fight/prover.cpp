@@ -1,7 +1,7 @@
-#include "fight/search/prover.hpp"
+#include "fight/prover.hpp"
 
 #include "cache/memory_cache.hpp"
-#include "fight/search/minimax.hpp"
+#include "fight/minimax.hpp"
 
 namespace coinsolve::fight {
 namespace {

@@ -9,7 +9,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "fight/model/position.hpp"
+#include "fight/position.hpp"
 #include "support/assert.hpp"
 
 namespace coinsolve::fight {

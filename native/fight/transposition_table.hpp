@@ -10,7 +10,7 @@
 #include <optional>
 #include <thread>
 
-#include "fight/model/key.hpp"
+#include "fight/key.hpp"
 #include "support/assert.hpp"
 #include "support/pages.hpp"
 #include "support/workers.hpp"

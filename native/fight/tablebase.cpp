@@ -1,4 +1,4 @@
-#include "fight/tablebase/tablebase.hpp"
+#include "fight/tablebase.hpp"
 
 #include "cache/memory_cache.hpp"
 #include "support/workers.hpp"

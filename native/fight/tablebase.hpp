@@ -2,7 +2,7 @@
 // the game. Where most positions can be reached, that is far faster than searching them.
 #pragma once
 
-#include "fight/tablebase/index.hpp"
+#include "fight/tablebase_index.hpp"
 #include "support/pages.hpp"
 
 namespace coinsolve::fight {

@@ -1,4 +1,4 @@
-#include "fight/search/journal.hpp"
+#include "fight/journal.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,10 +1,10 @@
-#include "fight/search/monte_carlo.hpp"
+#include "fight/monte_carlo.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "fight/search/playout.hpp"
+#include "fight/playout.hpp"
 #include "support/errors.hpp"
 #include "support/workers.hpp"
 

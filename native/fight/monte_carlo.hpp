@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fight/model/position.hpp"
+#include "fight/position.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::fight {

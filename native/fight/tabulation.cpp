@@ -1,7 +1,7 @@
-#include "fight/tablebase/tabulation.hpp"
+#include "fight/tabulation.hpp"
 
 #include "cache/memory_cache.hpp"
-#include "fight/tablebase/tablebase.hpp"
+#include "fight/tablebase.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {

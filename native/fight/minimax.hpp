@@ -10,14 +10,14 @@
 #include <utility>
 #include <vector>
 
-#include "fight/model/moves.hpp"
-#include "fight/model/turn_bounds.hpp"
-#include "fight/search/abdada_table.hpp"
-#include "fight/search/journal.hpp"
-#include "fight/search/ordering.hpp"
-#include "fight/search/prover.hpp"
-#include "fight/search/static_cutoff.hpp"
-#include "fight/search/transposition_table.hpp"
+#include "fight/abdada_table.hpp"
+#include "fight/journal.hpp"
+#include "fight/moves.hpp"
+#include "fight/ordering.hpp"
+#include "fight/prover.hpp"
+#include "fight/static_cutoff.hpp"
+#include "fight/transposition_table.hpp"
+#include "fight/turn_bounds.hpp"
 
 namespace coinsolve::fight {
 

@@ -1,4 +1,4 @@
-#include "fight/search/team_prover.hpp"
+#include "fight/team_prover.hpp"
 
 #include <bit>
 #include <span>

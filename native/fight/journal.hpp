@@ -14,7 +14,7 @@
 #include <optional>
 
 #include "cache/checkpoint.hpp"
-#include "fight/search/question.hpp"
+#include "fight/question.hpp"
 
 namespace coinsolve::fight {
 

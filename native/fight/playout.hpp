@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "fight/model/moves.hpp"
-#include "fight/model/turn_bounds.hpp"
+#include "fight/moves.hpp"
+#include "fight/turn_bounds.hpp"
 #include "support/random.hpp"
 
 namespace coinsolve::fight {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "fight/model/position.hpp"
+#include "fight/position.hpp"
 #include "support/budget.hpp"
 #include "support/pages.hpp"
 

@@ -1,4 +1,4 @@
-#include "fight/search/playout.hpp"
+#include "fight/playout.hpp"
 
 #include <algorithm>
 

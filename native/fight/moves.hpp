@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "fight/model/position.hpp"
+#include "fight/position.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::fight {

@@ -13,7 +13,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "fight/model/moves.hpp"
+#include "fight/moves.hpp"
 #include "support/assert.hpp"
 
 namespace coinsolve::fight {

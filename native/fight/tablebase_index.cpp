@@ -1,4 +1,4 @@
-#include "fight/tablebase/index.hpp"
+#include "fight/tablebase_index.hpp"
 
 namespace coinsolve::fight {
 

@@ -1,4 +1,4 @@
-#include "fight/search/ordering.hpp"
+#include "fight/ordering.hpp"
 
 namespace coinsolve::fight {
 namespace {

@@ -1,4 +1,4 @@
-#include "fight/model/moves.hpp"
+#include "fight/moves.hpp"
 
 #include <tuple>
 

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "fight/model/position.hpp"
+#include "fight/position.hpp"
 #include "support/cpu.hpp"
 
 namespace coinsolve::fight {
