@@ -4,8 +4,8 @@
 
 #include "bindings/host.hpp"
 #include "fight/advice.hpp"
+#include "fight/checkpoint.hpp"
 #include "fight/coalitions.hpp"
-#include "fight/journal.hpp"
 #include "fight/moves.hpp"
 #include "fight/tabulation.hpp"
 #include "support/errors.hpp"
@@ -84,9 +84,9 @@ py::tuple solve_with(const Position& self, Seats team, bool winner_only, Tactics
                      Checkpoint* file, const std::string& task, const Call& call) {
   const auto [verdict, nodes] = run_counted(call, [&](Budget& budget) {
     if (!file) return solve(self, team, winner_only, tactics, budget);
-    Journal journal(*file, task, self, budget);
+    ProofCheckpoint checkpoint(*file, task, self, budget);
     Verdict found;
-    journal.run([&] { found = solve(self, team, winner_only, tactics, budget, &journal); });
+    checkpoint.run([&] { found = solve(self, team, winner_only, tactics, budget, &checkpoint); });
     return found;
   });
   return py::make_tuple(unpack(verdict, self.game), nodes);
@@ -131,9 +131,9 @@ py::tuple find_advice(const Position& self, Seats team, uint64_t seed,
 struct Splits {
   explicit Splits(const Position& position) : position(position), coalitions(position) {}
 
-  void open_checkpoint(Checkpoint& checkpoint, const Call& call) {
+  void open_checkpoint(Checkpoint& file, const Call& call) {
     run(call, [&](Budget& budget) {
-      coalitions.use(journal.emplace(checkpoint, "coalitions", position, budget));
+      coalitions.use(checkpoint.emplace(file, "coalitions", position, budget));
     });
   }
 
@@ -141,7 +141,7 @@ struct Splits {
     run(call, [&](Budget& budget) {
       const auto search = [&] { coalitions.decide(budget); };
       try {
-        journal ? journal->run(search) : search();
+        checkpoint ? checkpoint->run(search) : search();
       } catch (const LimitError&) {
         nodes += budget.nodes();
         throw;
@@ -151,7 +151,7 @@ struct Splits {
   }
 
   Position position;
-  std::optional<Journal> journal;
+  std::optional<ProofCheckpoint> checkpoint;
   Coalitions coalitions;
   uint64_t nodes = 0;
 };

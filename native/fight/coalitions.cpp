@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "fight/journal.hpp"
+#include "fight/checkpoint.hpp"
 #include "fight/team_prover.hpp"
 
 namespace coinsolve::fight {
@@ -15,10 +15,10 @@ Coalitions::Coalitions(const Position& position)
   infer_from(position.live());
 }
 
-void Coalitions::use(Journal& journal) {
-  journal_ = &journal;
+void Coalitions::use(ProofCheckpoint& checkpoint) {
+  checkpoint_ = &checkpoint;
   for (const Seats team : open()) {
-    if (const auto wins = journal.verdict(team)) infer_from(*wins ? team : ~team);
+    if (const auto wins = checkpoint.verdict(team)) infer_from(*wins ? team : ~team);
   }
 }
 
@@ -28,7 +28,7 @@ void Coalitions::decide(Budget& budget) {
                                    [&](Tactics tactics) { prove_teams(tactics, budget); });
   }
   for (const Seats team : open()) {
-    record(team, solve(position_, team, true, {}, budget, journal_).winners == team);
+    record(team, solve(position_, team, true, {}, budget, checkpoint_).winners == team);
   }
 }
 
@@ -48,7 +48,7 @@ std::vector<Seats> Coalitions::open() const {
 
 void Coalitions::record(Seats team, bool wins) {
   infer_from(wins ? team : ~team);
-  if (journal_) journal_->record_verdict(team, wins);
+  if (checkpoint_) checkpoint_->record_verdict(team, wins);
 }
 
 // New members can play as they would have as opponents, so a team that contains a winning team
@@ -66,15 +66,15 @@ void Coalitions::infer_from(Seats winners) {
 void Coalitions::prove_teams(Tactics tactics, Budget& budget) {
   budget.begin_stage("search", 0);
   // Against a timeout, the splits take turns, so that a hard one hides no easy one. That repeats
-  // work, which a search that will go on from its journal had better spare.
-  const bool take_turns = budget.limits().seconds < 1e9 && !journal_;
+  // work, which a search that will go on from its checkpoint had better spare.
+  const bool take_turns = budget.limits().seconds < 1e9 && !checkpoint_;
   for (uint64_t allowance = kFirstAllowance; !open().empty(); allowance *= kAllowanceGrowth) {
     for (const Seats team : open()) {
       if (wins_[team]) continue;
       const bool shared = take_turns && open().size() > 1;
       const uint64_t limit = shared ? budget.done() + allowance : Prover::kNoNodeLimit;
       const auto proof =
-          TeamProver(position_, team, tactics, budget, journal_).prove(position_, limit);
+          TeamProver(position_, team, tactics, budget, checkpoint_).prove(position_, limit);
       if (proof) record(team, proof->team_wins);
     }
   }

@@ -9,8 +9,8 @@ class Coalitions {
  public:
   explicit Coalitions(const Position& position);
 
-  // Goes on from the journal, and adds to it from here on.
-  void use(Journal& journal);
+  // Goes on from the checkpoint, and adds to it from here on.
+  void use(ProofCheckpoint& checkpoint);
   // Searches the open splits. What it has proved stands, even if it throws.
   void decide(Budget& budget);
   // One side of each open split, the most lopsided first, as those are the quickest.
@@ -24,7 +24,7 @@ class Coalitions {
   void prove_teams(Tactics tactics, Budget& budget);
 
   const Position position_;
-  Journal* journal_ = nullptr;
+  ProofCheckpoint* checkpoint_ = nullptr;
   std::vector<std::optional<bool>> wins_;
 };
 

@@ -20,7 +20,7 @@ int deadline_range(const Position& root) {
   return int(std::min<int64_t>(kMaxDeadlineRange, 2 * turns + 1));
 }
 
-// No journal holds a tablebase. So one is begun only if it should end before the timeout, and
+// No checkpoint holds a tablebase. So one is begun only if it should end before the timeout, and
 // within the minute that a crash may cost, even on a machine four times as slow as its cost
 // assumes.
 bool is_safe_to_leave_unsaved(double cost, const Budget& budget) {
@@ -29,18 +29,19 @@ bool is_safe_to_leave_unsaved(double cost, const Budget& budget) {
 
 }  // namespace
 
-Duel::Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budget, Journal* journal)
+Duel::Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budget,
+           ProofCheckpoint* checkpoint)
     : root_(root),
       with_plies_(with_plies),
       question_{only(0), Scale::kDeadline, with_plies ? deadline_range(root) : 0, tactics},
       index_(root),
       budget_(budget),
-      journal_(journal) {
+      checkpoint_(checkpoint) {
   COINSOLVE_ASSERT(root.game.seats == 2 && !root.is_over());
   if (!tactics.tablebase || Tablebase::bytes(index_) > double(budget.memory())) return;
   const double cost = Tablebase::cost(index_);
   if (cost > kNodeCost * double(tactics.most_nodes)) return;
-  if (journal && !is_safe_to_leave_unsaved(cost, budget)) return;
+  if (checkpoint && !is_safe_to_leave_unsaved(cost, budget)) return;
   const double nodes = cost < kCostTooSmallToAvoid ? 0 : cost * kSearchShare / kNodeCost;
   node_limit_ = uint64_t(std::min(nodes, 1e18));
 }
@@ -112,7 +113,7 @@ std::optional<bool> Duel::search(const Position& position, int seat,
   if (!prover_) {
     budget_.begin_stage("search", 0);
     ordering_ = Ordering::for_duel(root_.game);
-    prover_ = Prover::make(root_, question_, budget_, journal_);
+    prover_ = Prover::make(root_, question_, budget_, checkpoint_);
   }
   const int threshold = within_plies ? question_.range - *within_plies : 0;
   const auto proof =

@@ -19,7 +19,7 @@ class Duel {
 
   // `root` has two seats, and both hold coins. The questions are about it and what follows it.
   Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budget,
-       Journal* journal = nullptr);
+       ProofCheckpoint* checkpoint = nullptr);
 
   Result result(const Position& position);
   // A move that keeps to `result`: the smallest coin, the most cents, then the larger coins.
@@ -38,7 +38,7 @@ class Duel {
   const Question question_;
   const TablebaseIndex index_;
   Budget& budget_;
-  Journal* const journal_;
+  ProofCheckpoint* const checkpoint_;
   uint64_t node_limit_ = Prover::kNoNodeLimit;
   std::optional<Ordering> ordering_;
   std::unique_ptr<Prover> prover_;

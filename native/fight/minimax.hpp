@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "fight/abdada_table.hpp"
-#include "fight/journal.hpp"
+#include "fight/checkpoint.hpp"
 #include "fight/moves.hpp"
 #include "fight/ordering.hpp"
 #include "fight/prover.hpp"
@@ -31,8 +31,8 @@ class Minimax {
     const TurnBounds& bounds;
     const Ordering& ordering;
     TranspositionTable<kWords>& table;
-    AbdadaTable* abdada;  // null for a lone thread
-    Journal* journal;     // null without a checkpoint
+    AbdadaTable* abdada;          // null for a lone thread
+    ProofCheckpoint* checkpoint;  // null without a checkpoint
     size_t stack_bytes;
     // Told the nodes since its last call. False stops the search.
     std::function<bool(uint64_t)> should_continue;
@@ -134,14 +134,14 @@ class Minimax {
   COINSOLVE_HOT void store(const Frame& frame, bool team_wins) {
     const uint64_t nodes = nodes_ - frame.nodes_before;
     shared_.table.store(frame.key, frame.threshold, team_wins, nodes);
-    if (shared_.journal) [[unlikely]]
-      note_for_journal(frame, team_wins, nodes);
+    if (shared_.checkpoint) [[unlikely]]
+      note_for_checkpoint(frame, team_wins, nodes);
   }
 
-  COINSOLVE_NOINLINE void note_for_journal(const Frame& frame, bool team_wins, uint64_t nodes) {
-    if (nodes < shared_.journal->least_nodes()) return;
+  COINSOLVE_NOINLINE void note_for_checkpoint(const Frame& frame, bool team_wins, uint64_t nodes) {
+    if (nodes < shared_.checkpoint->least_nodes()) return;
     const auto entry = shared_.table.entry(frame.key, frame.threshold, team_wins, nodes);
-    for (size_t w = 0; w < shared_.layout.words(); ++w) for_journal_.push_back(entry[w]);
+    for (size_t w = 0; w < shared_.layout.words(); ++w) for_checkpoint_.push_back(entry[w]);
   }
 
   COINSOLVE_HOT void leave() {
@@ -294,8 +294,8 @@ class Minimax {
   }
 
   COINSOLVE_NOINLINE bool report() {
-    if (shared_.journal) shared_.journal->add(for_journal_);
-    for_journal_.clear();
+    if (shared_.checkpoint) shared_.checkpoint->add(for_checkpoint_);
+    for_checkpoint_.clear();
     return shared_.should_continue(nodes_ - std::exchange(reported_, nodes_));
   }
 
@@ -314,7 +314,7 @@ class Minimax {
   std::array<Turns, kMaxSeats> turns_{};
   std::vector<Frame> frames_;
   std::vector<Child> children_;
-  std::vector<uint64_t> for_journal_;  // entries since the last report
+  std::vector<uint64_t> for_checkpoint_;  // entries since the last report
   uint64_t nodes_ = 0, reported_ = 0;
 };
 

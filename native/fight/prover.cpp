@@ -21,19 +21,20 @@ static_assert(clear_bits(kMaxDeadlineRange) + 1 < 64, "the turn shares a word wi
 template <size_t kWords>
 class SizedProver final : public Prover {
  public:
-  SizedProver(const Position& root, const Question& question, Budget& budget, Journal* journal)
+  SizedProver(const Position& root, const Question& question, Budget& budget,
+              ProofCheckpoint* checkpoint)
       : question_(question),
         layout_(root, clear_bits(question.range)),
         bounds_(question.tactics.static_cutoffs ? TurnBounds(root.game)
                                                 : TurnBounds::loosest(root.game)),
         budget_(budget),
-        journal_(journal),
+        checkpoint_(checkpoint),
         threads_(question.tactics.parallel ? budget.threads() : 1),
         stack_bytes_(std::clamp<uint64_t>(budget.memory() / 8, 1 << 20, 1 << 28)),
         most_buckets_(most_buckets(budget.memory())),
         growths_left_(growths(most_buckets_)),
         table_(buckets(), question.range) {
-    if (journal) resume();
+    if (checkpoint) resume();
   }
 
   std::optional<Proof> prove(const Position& position, const Ordering& ordering, int threshold,
@@ -83,11 +84,11 @@ class SizedProver final : public Prover {
 
   void resume() {
     const size_t words = layout_.words();
-    journal_->begin(question_, words);
-    resumed_ = journal_->most_entries();
+    checkpoint_->begin(question_, words);
+    resumed_ = checkpoint_->most_entries();
     if (budget_.done() >= crowded_at()) grow();
     table_.share(false);
-    journal_->read([&](Checkpoint::Record record) {
+    checkpoint_->read([&](Checkpoint::Record record) {
       const auto entry = [&](size_t number) {
         Key<kWords> copy{};
         std::copy_n(&record[number * words], words, copy.begin());
@@ -114,9 +115,9 @@ class SizedProver final : public Prover {
     };
     // Vectors may hold twice what they use.
     const size_t stack_bytes = std::max<size_t>(1 << 19, stack_bytes_ / 2 / threads);
-    const typename Minimax<kWords>::Shared shared{question_, layout_,     bounds_,
-                                                  ordering,  table_,      abdada.get(),
-                                                  journal_,  stack_bytes, should_continue};
+    const typename Minimax<kWords>::Shared shared{question_,   layout_,     bounds_,
+                                                  ordering,    table_,      abdada.get(),
+                                                  checkpoint_, stack_bytes, should_continue};
     std::optional<Proof> first;
     run_workers(budget_, threads, [&](int) {
       Minimax<kWords> search(position, shared, budget_);
@@ -135,25 +136,25 @@ class SizedProver final : public Prover {
   const KeyLayout layout_;
   const TurnBounds bounds_;
   Budget& budget_;
-  Journal* const journal_;
+  ProofCheckpoint* const checkpoint_;
   const int threads_;
   const uint64_t first_node_ = budget_.done(), stack_bytes_;
   const size_t most_buckets_;
   int growths_left_;
-  uint64_t resumed_ = 0;  // entries from the journal
+  uint64_t resumed_ = 0;  // entries from the checkpoint
   Table table_;
 };
 
 }  // namespace
 
 std::unique_ptr<Prover> Prover::make(const Position& root, const Question& question, Budget& budget,
-                                     Journal* journal) {
+                                     ProofCheckpoint* checkpoint) {
   budget.require_memory(kLeastMemory, "a transposition table");
   const size_t words = KeyLayout(root, clear_bits(question.range)).words();
-  if (words == 1) return std::make_unique<SizedProver<1>>(root, question, budget, journal);
-  if (words == 2) return std::make_unique<SizedProver<2>>(root, question, budget, journal);
-  if (words <= 4) return std::make_unique<SizedProver<4>>(root, question, budget, journal);
-  return std::make_unique<SizedProver<kMaxKeyWords>>(root, question, budget, journal);
+  if (words == 1) return std::make_unique<SizedProver<1>>(root, question, budget, checkpoint);
+  if (words == 2) return std::make_unique<SizedProver<2>>(root, question, budget, checkpoint);
+  if (words <= 4) return std::make_unique<SizedProver<4>>(root, question, budget, checkpoint);
+  return std::make_unique<SizedProver<kMaxKeyWords>>(root, question, budget, checkpoint);
 }
 
 }  // namespace coinsolve::fight

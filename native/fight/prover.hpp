@@ -11,7 +11,7 @@
 
 namespace coinsolve::fight {
 
-class Journal;
+class ProofCheckpoint;
 
 struct Proof {
   bool team_wins;
@@ -39,9 +39,9 @@ class Prover {
  public:
   static constexpr uint64_t kNoNodeLimit = UINT64_MAX;
 
-  // Nodes are counted as the budget's progress. It goes on from any `journal`, and adds to it.
+  // Nodes are counted as the budget's progress. It goes on from any `checkpoint`, and adds to it.
   static std::unique_ptr<Prover> make(const Position& root, const Question& question,
-                                      Budget& budget, Journal* journal = nullptr);
+                                      Budget& budget, ProofCheckpoint* checkpoint = nullptr);
   virtual ~Prover() = default;
 
   // The exact answer at `threshold`, or nothing once the budget's progress has reached

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "fight/checkpoint.hpp"
 #include "fight/duel.hpp"
-#include "fight/journal.hpp"
 #include "fight/team_prover.hpp"
 #include "support/assert.hpp"
 #include "support/errors.hpp"
@@ -51,12 +51,12 @@ std::vector<Verdict> best_first(std::vector<Verdict> verdicts, int mover) {
 }
 
 Verdict solve_root(const Position& position, Seats team, bool winner_only, Tactics tactics,
-                   Budget& budget, Journal* journal) {
+                   Budget& budget, ProofCheckpoint* checkpoint) {
   check_team(position, team);
   if (position.is_over()) return {position.side_of(position.turn, team), 0, std::nullopt};
   if (const auto sides = duel_sides(position, team)) {
     const Position pair = position.compact();
-    Duel duel(pair, !winner_only, tactics, budget, journal);
+    Duel duel(pair, !winner_only, tactics, budget, checkpoint);
     const Duel::Result result = duel.result(pair);
     Verdict verdict{(*sides)[result.winner], result.plies, std::nullopt};
     if (result.plies || result.winner == pair.turn) verdict.move = duel.best_move(pair, result);
@@ -66,12 +66,13 @@ Verdict solve_root(const Position& position, Seats team, bool winner_only, Tacti
   budget.begin_stage("search", 0);
   Verdict verdict;
   for (const Seats candidate : candidates(position, team)) {
-    if (journal && journal->verdict(candidate).has_value()) continue;
-    const Proof proof = *TeamProver(position, candidate, tactics, budget, journal).prove(position);
+    if (checkpoint && checkpoint->verdict(candidate).has_value()) continue;
+    const Proof proof =
+        *TeamProver(position, candidate, tactics, budget, checkpoint).prove(position);
     verdict.winners = winners(proof.team_wins, candidate, team, position);
     if (has(verdict.winners, position.turn)) verdict.move = proof.move;
     if (verdict.winners) break;
-    if (journal) journal->record_verdict(candidate, false);
+    if (checkpoint) checkpoint->record_verdict(candidate, false);
   }
   return verdict;
 }
@@ -127,9 +128,9 @@ std::vector<Move> follow_best_play(Position pair, Tactics tactics, Budget& budge
 }  // namespace
 
 Verdict solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
-              Budget& budget, Journal* journal) {
+              Budget& budget, ProofCheckpoint* checkpoint) {
   return with_room_for_the_stack(tactics, budget, [&](Tactics chosen) {
-    return solve_root(position, team, winner_only, chosen, budget, journal);
+    return solve_root(position, team, winner_only, chosen, budget, checkpoint);
   });
 }
 

@@ -9,7 +9,7 @@
 
 namespace coinsolve::fight {
 
-class Journal;
+class ProofCheckpoint;
 
 struct Verdict {
   Seats winners = 0;
@@ -17,10 +17,10 @@ struct Verdict {
   std::optional<Move> move;
 };
 
-// It goes on from any `journal`, and adds to it. Throws InputError if `team` holds every seat, or
-// one that does not exist.
+// It goes on from any `checkpoint`, and adds to it. Throws InputError if `team` holds every seat,
+// or one that does not exist.
 Verdict solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
-              Budget& budget, Journal* journal = nullptr);
+              Budget& budget, ProofCheckpoint* checkpoint = nullptr);
 
 // The verdict after each of `moves`, best first for the mover. Equals keep their order.
 std::vector<Verdict> analyze(const Position& position, Seats team, const std::vector<Move>& moves,

@@ -79,12 +79,12 @@ std::span<const Turn> turns_for(const Position& position, Seats attackers) {
 }  // namespace
 
 TeamProver::TeamProver(const Position& root, Seats team, Tactics tactics, Budget& budget,
-                       Journal* journal)
+                       ProofCheckpoint* checkpoint)
     : team_(team),
       tactics_(tactics),
       budget_(budget),
       prover_(Prover::make(root, {team, Scale::kFullTakes, kFullTakesRange, tactics}, budget,
-                           journal)) {}
+                           checkpoint)) {}
 
 // Much of a search goes into showing that some try of the winning side fails, against every take
 // that it has. So each side first tries to win by full takes alone. That is exact: a side that wins

@@ -10,7 +10,7 @@ class TeamProver {
  public:
   // For `root` and all that can follow it. Nodes are counted as the budget's progress.
   TeamProver(const Position& root, Seats team, Tactics tactics, Budget& budget,
-             Journal* journal = nullptr);
+             ProofCheckpoint* checkpoint = nullptr);
 
   // The exact answer, or nothing once the budget's progress has reached `node_limit`. The game is
   // not over.

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "budgets.hpp"
+#include "fight/checkpoint.hpp"
 #include "fight/duel.hpp"
-#include "fight/journal.hpp"
 #include "fight/plain.hpp"
 #include "fight/tablebase.hpp"
 #include "fight/team_prover.hpp"
@@ -116,7 +116,7 @@ TEST_CASE("threads store only what a lone thread would") {
   }
 }
 
-TEST_CASE("five stops cost a search with a journal few nodes") {
+TEST_CASE("five stops cost a search with a checkpoint few nodes") {
   const std::vector<int32_t> hand{1, 1, 1, 5, 5, 10};
   const auto root = Position::from_values(std::vector(4, hand), {}, 0, Rule::kStandard);
   const Seats team = only(1) | only(3);
@@ -130,9 +130,10 @@ TEST_CASE("five stops cost a search with a journal few nodes") {
     REQUIRE(!proof);
     Budget budget(test_limits());
     Checkpoint file(folder.path / "work");
-    Journal journal(file, "test", root, budget);
+    ProofCheckpoint checkpoint(file, "test", root, budget);
     const uint64_t limit = stops < 5 ? whole.nodes() / 6 : Prover::kNoNodeLimit;
-    journal.run([&] { proof = TeamProver(root, team, {}, budget, &journal).prove(root, limit); });
+    checkpoint.run(
+        [&] { proof = TeamProver(root, team, {}, budget, &checkpoint).prove(root, limit); });
     nodes += budget.nodes();
   }
   CHECK(proof->team_wins == expected.team_wins);
@@ -140,18 +141,18 @@ TEST_CASE("five stops cost a search with a journal few nodes") {
   CHECK(nodes < whole.nodes() * 13 / 10);
 }
 
-TEST_CASE("with a journal, a duel begins no tablebase that its timeout might waste") {
+TEST_CASE("with a checkpoint, a duel begins no tablebase that its timeout might waste") {
   const std::vector<int32_t> hand{1, 1, 1, 1, 5, 5, 5, 10, 10, 25};
   const auto root = Position::from_values({hand, hand}, {}, 0, Rule::kStandard);
   const double seconds = Tablebase::cost(TablebaseIndex(root)) / 1e9;
   const TemporaryFolder folder;
   Budget budget(test_limits());
   Checkpoint file(folder.path / "work");
-  Journal journal(file, "test", root, budget);
+  ProofCheckpoint checkpoint(file, "test", root, budget);
   Budget hurried(budget, seconds);
-  CHECK(Duel(root, true, {}, budget, &journal).may_build_tablebase());
+  CHECK(Duel(root, true, {}, budget, &checkpoint).may_build_tablebase());
   CHECK(Duel(root, true, {}, hurried).may_build_tablebase());
-  CHECK(!Duel(root, true, {}, hurried, &journal).may_build_tablebase());
+  CHECK(!Duel(root, true, {}, hurried, &checkpoint).may_build_tablebase());
 }
 
 TEST_CASE("deadlines and the tablebase give the value of every position") {

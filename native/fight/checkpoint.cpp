@@ -1,4 +1,4 @@
-#include "fight/journal.hpp"
+#include "fight/checkpoint.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -29,13 +29,13 @@ std::string describe(const std::string& task, const Position& position) {
 
 }  // namespace
 
-Journal::Journal(Checkpoint& checkpoint, const std::string& task, const Position& position,
-                 Budget& budget)
-    : checkpoint_(checkpoint), memory_(budget.memory()) {
-  checkpoint.open(describe(task, position), budget);
+ProofCheckpoint::ProofCheckpoint(Checkpoint& file, const std::string& task,
+                                 const Position& position, Budget& budget)
+    : file_(file), memory_(budget.memory()) {
+  file.open(describe(task, position), budget);
   bool is_new = true;
-  checkpoint_.read([&](Checkpoint::Record record) {
-    if (record.size() < subject_.size()) checkpoint_.refuse_records();
+  file_.read([&](Checkpoint::Record record) {
+    if (record.size() < subject_.size()) file_.refuse_records();
     std::copy_n(record.begin(), subject_.size(), subject_.begin());
     verdicts_.assign(record.begin() + subject_.size(), record.end());
     is_new = false;
@@ -44,40 +44,40 @@ Journal::Journal(Checkpoint& checkpoint, const std::string& task, const Position
   if (is_new) start_afresh();
 }
 
-std::optional<bool> Journal::verdict(Seats team) const {
+std::optional<bool> ProofCheckpoint::verdict(Seats team) const {
   for (const uint64_t verdict : verdicts_) {
     if (verdict / 2 == team) return verdict % 2 == 1;
   }
   return std::nullopt;
 }
 
-void Journal::record_verdict(Seats team, bool wins) {
+void ProofCheckpoint::record_verdict(Seats team, bool wins) {
   verdicts_.push_back(2 * team + wins);
   start_afresh();
 }
 
-void Journal::begin(const Question& question, size_t key_words) {
+void ProofCheckpoint::begin(const Question& question, size_t key_words) {
   finish_writing();
   const Subject subject{question.team, uint64_t(question.range), key_words};
   if (std::exchange(subject_, subject) != subject) start_afresh();
   set_least_nodes();
 }
 
-uint64_t Journal::most_entries() const {
-  return checkpoint_.bytes() / sizeof(uint64_t) / subject_.back();
+uint64_t ProofCheckpoint::most_entries() const {
+  return file_.bytes() / sizeof(uint64_t) / subject_.back();
 }
 
-void Journal::read(const std::function<void(Checkpoint::Record)>& use) const {
+void ProofCheckpoint::read(const std::function<void(Checkpoint::Record)>& use) const {
   bool is_first = true;
-  checkpoint_.read([&](Checkpoint::Record record) {
+  file_.read([&](Checkpoint::Record record) {
     if (std::exchange(is_first, false)) return true;
-    if (record.size() % subject_.back() != 0) checkpoint_.refuse_records();
+    if (record.size() % subject_.back() != 0) file_.refuse_records();
     use(record);
     return true;
   });
 }
 
-void Journal::add(Checkpoint::Record entries) {
+void ProofCheckpoint::add(Checkpoint::Record entries) {
   const std::lock_guard lock(mutex_);
   pending_.insert(pending_.end(), entries.begin(), entries.end());
   if (pending_.size() >= kWordsARecord || Clock::now() - last_write_ >= kBetweenWrites) {
@@ -85,43 +85,43 @@ void Journal::add(Checkpoint::Record entries) {
   }
 }
 
-void Journal::run(const std::function<void()>& search) {
-  checkpoint_.run(search, [&] {
+void ProofCheckpoint::run(const std::function<void()>& search) {
+  file_.run(search, [&] {
     finish_writing();
-    if (!pending_.empty()) checkpoint_.append(std::exchange(pending_, {}));
-    checkpoint_.commit();
+    if (!pending_.empty()) file_.append(std::exchange(pending_, {}));
+    file_.commit();
   });
 }
 
-void Journal::start_afresh() {
+void ProofCheckpoint::start_afresh() {
   finish_writing();
   std::vector<uint64_t> first(subject_.begin(), subject_.end());
   first.insert(first.end(), verdicts_.begin(), verdicts_.end());
   pending_.clear();
-  checkpoint_.save({first});
+  file_.save({first});
 }
 
 // On a thread of its own, so that the search does not wait for the disk.
-void Journal::start_writing() {
+void ProofCheckpoint::start_writing() {
   finish_writing();
   set_least_nodes();
   last_write_ = Clock::now();
   writing_ = std::async([this, record = std::exchange(pending_, {})] {
-    if (!record.empty()) checkpoint_.append(record);
-    if (checkpoint_.is_due() || checkpoint_.unsaved_bytes() >= kMostUnsavedBytes) {
-      checkpoint_.commit();
+    if (!record.empty()) file_.append(record);
+    if (file_.is_due() || file_.unsaved_bytes() >= kMostUnsavedBytes) {
+      file_.commit();
     }
   });
 }
 
-void Journal::finish_writing() {
+void ProofCheckpoint::finish_writing() {
   if (writing_.valid()) writing_.get();
 }
 
 // A table can take back only so many entries. So each time the file has grown by a quarter of the
 // memory, an entry needs twice the nodes, and the file grows about half as fast.
-void Journal::set_least_nodes() {
-  const uint64_t quarters = checkpoint_.bytes() / (memory_ / 4 + 1);
+void ProofCheckpoint::set_least_nodes() {
+  const uint64_t quarters = file_.bytes() / (memory_ / 4 + 1);
   least_nodes_ = kLeastNodes << std::min<uint64_t>(quarters, kMostDoublings);
 }
 

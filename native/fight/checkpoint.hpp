@@ -18,11 +18,11 @@
 
 namespace coinsolve::fight {
 
-class Journal {
+class ProofCheckpoint {
  public:
   // Opens the file, and goes on from it. `task` and `position` are its question.
-  Journal(Checkpoint& checkpoint, const std::string& task, const Position& position,
-          Budget& budget);
+  ProofCheckpoint(Checkpoint& file, const std::string& task, const Position& position,
+                  Budget& budget);
 
   std::optional<bool> verdict(Seats team) const;
   // Drops the entries.
@@ -52,14 +52,14 @@ class Journal {
   void finish_writing();
   void set_least_nodes();
 
-  Checkpoint& checkpoint_;
+  Checkpoint& file_;
   const uint64_t memory_;
   Subject subject_{};
   std::vector<uint64_t> verdicts_, pending_;
   std::atomic<uint64_t> least_nodes_{0};
   std::mutex mutex_;
   Clock::time_point last_write_ = Clock::now();
-  // While it runs, it alone uses the checkpoint. It is the last member, as its destructor waits.
+  // While it runs, it alone uses the file. It is the last member, as its destructor waits.
   std::future<void> writing_;
 };
 
