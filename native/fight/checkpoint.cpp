@@ -56,9 +56,9 @@ void ProofCheckpoint::record_verdict(Seats team, bool wins) {
   start_afresh();
 }
 
-void ProofCheckpoint::begin(const Question& question, size_t key_words) {
+void ProofCheckpoint::begin(const Query& query, size_t key_words) {
   finish_writing();
-  const Subject subject{question.team, uint64_t(question.range), key_words};
+  const Subject subject{query.team, uint64_t(query.range), key_words};
   if (std::exchange(subject_, subject) != subject) start_afresh();
   set_least_nodes();
 }

@@ -14,7 +14,7 @@
 #include <optional>
 
 #include "cache/checkpoint.hpp"
-#include "fight/question.hpp"
+#include "fight/query.hpp"
 
 namespace coinsolve::fight {
 
@@ -28,8 +28,8 @@ class ProofCheckpoint {
   // Drops the entries.
   void record_verdict(Seats team, bool wins);
 
-  // Names the question of the entries to come, and drops those of any other.
-  void begin(const Question& question, size_t key_words);
+  // Names the query of the entries to come, and drops those of any other.
+  void begin(const Query& query, size_t key_words);
   // Close to the number of entries, and never less.
   uint64_t most_entries() const;
   // Calls `use` with the saved entries, some thousands at a time.

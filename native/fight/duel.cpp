@@ -33,7 +33,7 @@ Duel::Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budge
            ProofCheckpoint* checkpoint)
     : root_(root),
       with_plies_(with_plies),
-      question_{only(0), Scale::kDeadline, with_plies ? deadline_range(root) : 0, tactics},
+      query_{only(0), Scale::kDeadline, with_plies ? deadline_range(root) : 0, tactics},
       index_(root),
       budget_(budget),
       checkpoint_(checkpoint) {
@@ -54,7 +54,7 @@ Duel::Result Duel::result(const Position& position) {
   // The loser plays last, after a turn for each of his coins at least.
   const auto plies_for = [&](int turns) { return 2 * turns - (position.turn != winner); };
   int too_few = count_coins(position.hands[1 - winner]) - 1;
-  const int most = (question_.range - 1) / 2;
+  const int most = (query_.range - 1) / 2;
   int enough = too_few + 1;
   for (int step = 1; !wins(position, winner, plies_for(enough)); step *= 2) {
     if (enough == most) throw LimitError("this game is too long to count its plies");
@@ -113,9 +113,9 @@ std::optional<bool> Duel::search(const Position& position, int seat,
   if (!prover_) {
     budget_.begin_stage("search", 0);
     ordering_ = Ordering::for_duel(root_.game);
-    prover_ = Prover::make(root_, question_, budget_, checkpoint_);
+    prover_ = Prover::make(root_, query_, budget_, checkpoint_);
   }
-  const int threshold = within_plies ? question_.range - *within_plies : 0;
+  const int threshold = within_plies ? query_.range - *within_plies : 0;
   const auto proof =
       prover_->prove(position, *ordering_, seat == 0 ? threshold : -threshold, node_limit_);
   if (!proof) return std::nullopt;

@@ -35,7 +35,7 @@ class Duel {
 
   const Position root_;
   const bool with_plies_;
-  const Question question_;
+  const Query query_;
   const TablebaseIndex index_;
   Budget& budget_;
   ProofCheckpoint* const checkpoint_;

@@ -26,7 +26,7 @@ template <size_t kWords>
 class Minimax {
  public:
   struct Shared {
-    const Question& question;
+    const Query& query;
     const KeyLayout& layout;
     const TurnBounds& bounds;
     const Ordering& ordering;
@@ -58,7 +58,7 @@ class Minimax {
         continue;
       }
       const bool team_wins = (frame.state == State::kWon) == in_team(frame);
-      if (shared_.question.tactics.transpositions) store(frame, team_wins);
+      if (shared_.query.tactics.transpositions) store(frame, team_wins);
       if (frames_.size() == 1) {
         report();
         if (frame.state == State::kLost) return Proof{team_wins, std::nullopt};
@@ -99,8 +99,8 @@ class Minimax {
     bool has_tried = false, has_claim = false;
   };
 
-  bool in_team(const Frame& frame) const { return has(shared_.question.team, frame.mover); }
-  bool has_deadlines() const { return shared_.question.scale == Scale::kDeadline; }
+  bool in_team(const Frame& frame) const { return has(shared_.query.team, frame.mover); }
+  bool has_deadlines() const { return shared_.query.scale == Scale::kDeadline; }
   bool keeps_to_full_takes(const Frame& frame) const {
     return !has_deadlines() && frame.threshold == (in_team(frame) ? 1 : -1);
   }
@@ -196,7 +196,7 @@ class Minimax {
 
   // Lists the next moves that need a search, best first, or else decides the frame.
   COINSOLVE_HOT void generate(Frame& frame) {
-    const StaticCutoff cutoff(turns_, now_.game.seats, frame.mover, shared_.question,
+    const StaticCutoff cutoff(turns_, now_.game.seats, frame.mover, shared_.query,
                               has_deadlines() ? frame.threshold : 0);
     if (frame.stage == Stage::kDone || cutoff.is_lost(frame.turns.most - 1)) {
       frame.state = State::kLost;
@@ -231,12 +231,12 @@ class Minimax {
   }
 
   MoveGenerator next_stage(Frame& frame) const {
-    const Seats team = shared_.question.team, all = now_.all_seats();
+    const Seats team = shared_.query.team, all = now_.all_seats();
     const Seats teammates = (in_team(frame) ? team : all & ~team) & ~only(frame.mover);
     int not_to_leave = 0;
     if (frame.stage == Stage::kFullTakes && !keeps_to_full_takes(frame)) {
-      not_to_leave = shared_.question.tactics.dominance ? first_not_to_leave(now_, teammates)
-                                                        : MoveGenerator::kEveryMove;
+      not_to_leave = shared_.query.tactics.dominance ? first_not_to_leave(now_, teammates)
+                                                     : MoveGenerator::kEveryMove;
     }
     frame.stage = not_to_leave > 0 ? Stage::kOtherTakes : Stage::kDone;
     return MoveGenerator(not_to_leave);

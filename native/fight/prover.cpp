@@ -21,25 +21,24 @@ static_assert(clear_bits(kMaxDeadlineRange) + 1 < 64, "the turn shares a word wi
 template <size_t kWords>
 class SizedProver final : public Prover {
  public:
-  SizedProver(const Position& root, const Question& question, Budget& budget,
-              ProofCheckpoint* checkpoint)
-      : question_(question),
-        layout_(root, clear_bits(question.range)),
-        bounds_(question.tactics.static_cutoffs ? TurnBounds(root.game)
-                                                : TurnBounds::loosest(root.game)),
+  SizedProver(const Position& root, const Query& query, Budget& budget, ProofCheckpoint* checkpoint)
+      : query_(query),
+        layout_(root, clear_bits(query.range)),
+        bounds_(query.tactics.static_cutoffs ? TurnBounds(root.game)
+                                             : TurnBounds::loosest(root.game)),
         budget_(budget),
         checkpoint_(checkpoint),
-        threads_(question.tactics.parallel ? budget.threads() : 1),
+        threads_(query.tactics.parallel ? budget.threads() : 1),
         stack_bytes_(std::clamp<uint64_t>(budget.memory() / 8, 1 << 20, 1 << 28)),
         most_buckets_(most_buckets(budget.memory())),
         growths_left_(growths(most_buckets_)),
-        table_(buckets(), question.range) {
+        table_(buckets(), query.range) {
     if (checkpoint) resume();
   }
 
   std::optional<Proof> prove(const Position& position, const Ordering& ordering, int threshold,
                              uint64_t node_limit) override {
-    COINSOLVE_ASSERT(!position.is_over() && std::abs(threshold) <= question_.range);
+    COINSOLVE_ASSERT(!position.is_over() && std::abs(threshold) <= query_.range);
     const uint64_t alone_until = budget_.done() + kNodesWorthThreads;
     while (budget_.done() < node_limit) {
       budget_.poll();
@@ -77,14 +76,14 @@ class SizedProver final : public Prover {
   void grow() {
     while (budget_.done() >= crowded_at()) --growths_left_;
     memory_cache::make_room(buckets() * Table::kBucketBytes / 4 * 5, budget_.memory());
-    Table larger(buckets(), question_.range);
+    Table larger(buckets(), query_.range);
     larger.absorb(table_, threads_, budget_);
     table_ = std::move(larger);
   }
 
   void resume() {
     const size_t words = layout_.words();
-    checkpoint_->begin(question_, words);
+    checkpoint_->begin(query_, words);
     resumed_ = checkpoint_->most_entries();
     if (budget_.done() >= crowded_at()) grow();
     table_.share(false);
@@ -110,12 +109,12 @@ class SizedProver final : public Prover {
       budget_.advance(nodes);
       budget_.add_nodes(nodes);
       budget_.poll();
-      if (budget_.nodes() > question_.tactics.most_nodes) throw LimitError("out of nodes");
+      if (budget_.nodes() > query_.tactics.most_nodes) throw LimitError("out of nodes");
       return !proved && !too_deep && budget_.done() < stop;
     };
     // Vectors may hold twice what they use.
     const size_t stack_bytes = std::max<size_t>(1 << 19, stack_bytes_ / 2 / threads);
-    const typename Minimax<kWords>::Shared shared{question_,   layout_,     bounds_,
+    const typename Minimax<kWords>::Shared shared{query_,      layout_,     bounds_,
                                                   ordering,    table_,      abdada.get(),
                                                   checkpoint_, stack_bytes, should_continue};
     std::optional<Proof> first;
@@ -132,7 +131,7 @@ class SizedProver final : public Prover {
     return first;
   }
 
-  const Question question_;
+  const Query query_;
   const KeyLayout layout_;
   const TurnBounds bounds_;
   Budget& budget_;
@@ -147,14 +146,14 @@ class SizedProver final : public Prover {
 
 }  // namespace
 
-std::unique_ptr<Prover> Prover::make(const Position& root, const Question& question, Budget& budget,
+std::unique_ptr<Prover> Prover::make(const Position& root, const Query& query, Budget& budget,
                                      ProofCheckpoint* checkpoint) {
   budget.require_memory(kLeastMemory, "a transposition table");
-  const size_t words = KeyLayout(root, clear_bits(question.range)).words();
-  if (words == 1) return std::make_unique<SizedProver<1>>(root, question, budget, checkpoint);
-  if (words == 2) return std::make_unique<SizedProver<2>>(root, question, budget, checkpoint);
-  if (words <= 4) return std::make_unique<SizedProver<4>>(root, question, budget, checkpoint);
-  return std::make_unique<SizedProver<kMaxKeyWords>>(root, question, budget, checkpoint);
+  const size_t words = KeyLayout(root, clear_bits(query.range)).words();
+  if (words == 1) return std::make_unique<SizedProver<1>>(root, query, budget, checkpoint);
+  if (words == 2) return std::make_unique<SizedProver<2>>(root, query, budget, checkpoint);
+  if (words <= 4) return std::make_unique<SizedProver<4>>(root, query, budget, checkpoint);
+  return std::make_unique<SizedProver<kMaxKeyWords>>(root, query, budget, checkpoint);
 }
 
 }  // namespace coinsolve::fight

@@ -1,11 +1,11 @@
-// Answers one question about a position and those that follow it, with one transposition table.
+// Answers one query about a position and those that follow it, with one transposition table.
 #pragma once
 
 #include <memory>
 #include <optional>
 
 #include "fight/ordering.hpp"
-#include "fight/question.hpp"
+#include "fight/query.hpp"
 #include "support/budget.hpp"
 #include "support/errors.hpp"
 
@@ -40,8 +40,8 @@ class Prover {
   static constexpr uint64_t kNoNodeLimit = UINT64_MAX;
 
   // Nodes are counted as the budget's progress. It goes on from any `checkpoint`, and adds to it.
-  static std::unique_ptr<Prover> make(const Position& root, const Question& question,
-                                      Budget& budget, ProofCheckpoint* checkpoint = nullptr);
+  static std::unique_ptr<Prover> make(const Position& root, const Query& query, Budget& budget,
+                                      ProofCheckpoint* checkpoint = nullptr);
   virtual ~Prover() = default;
 
   // The exact answer at `threshold`, or nothing once the budget's progress has reached

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "fight/question.hpp"
+#include "fight/query.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::fight {

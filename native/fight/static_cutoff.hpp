@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "fight/question.hpp"
+#include "fight/query.hpp"
 #include "support/assert.hpp"
 
 namespace coinsolve::fight {
@@ -20,18 +20,18 @@ struct Turns {
 class StaticCutoff {
  public:
   COINSOLVE_HOT StaticCutoff(const std::array<Turns, kMaxSeats>& turns, int seats, int mover,
-                             const Question& question, int threshold) {
-    const bool in_team = has(question.team, mover);
+                             const Query& query, int threshold) {
+    const bool in_team = has(query.team, mover);
     for (int place = seats - 1, seat = mover; place > 0; --place) {
       seat = (seat == 0 ? seats : seat) - 1;
-      Turns& side = has(question.team, seat) == in_team ? friends_ : foes_;
+      Turns& side = has(query.team, seat) == in_team ? friends_ : foes_;
       side.fewest = std::max(side.fewest, turns[seat].fewest * kRound + place);
       side.most = std::max(side.most, turns[seat].most * kRound + place);
       if (turns[seat].fewest > 0) next_mover_ = seat;
     }
     if (threshold == 0) return;
     // A deadline is the same as going out just after it.
-    const int plies = question.range - std::abs(threshold);
+    const int plies = query.range - std::abs(threshold);
     COINSOLVE_ASSERT(seats == 2 && plies >= 0);
     const int64_t deadline = plies / 2 * kRound + (plies % 2 ? kLastPlace : 1) + 1;
     if (in_team == (threshold > 0)) {

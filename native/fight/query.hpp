@@ -30,7 +30,7 @@ enum class Scale {
 
 constexpr int kMaxDeadlineRange = 1 << 24, kFullTakesRange = 1;
 
-struct Question {
+struct Query {
   Seats team;
   Scale scale;
   int range;  // thresholds run from -range to range
