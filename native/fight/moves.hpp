@@ -6,6 +6,7 @@
 
 #include "fight/position.hpp"
 #include "support/budget.hpp"
+#include "support/errors.hpp"
 
 namespace coinsolve::fight {
 
@@ -107,10 +108,24 @@ void for_moves(const Position& position, int not_to_leave, Pacer& pacer, const U
   }
 }
 
-constexpr size_t kMaxListedMoves = 200'000;
-
 // Smallest coin first, then the most change, then the larger coins taken. None if the game is
-// over. Throws InputError past kMaxListedMoves.
-std::vector<Move> legal_moves(const Position& position, Pacer& pacer);
+// over. Throws InputError if they are too many.
+inline std::vector<Move> legal_moves(const Position& position, Pacer& pacer) {
+  constexpr size_t kMaxListedMoves = 200'000;
+  std::vector<Move> moves;
+  if (position.is_over()) return moves;
+  for_moves(position, MoveGenerator::kEveryMove, pacer, [&](const Move& move) {
+    moves.push_back(move);
+    return moves.size() <= kMaxListedMoves;
+  });
+  if (moves.size() > kMaxListedMoves) {
+    throw InputError("this turn has more moves than the 200,000 that can be listed");
+  }
+  const Game& game = position.game;
+  std::stable_sort(moves.begin(), moves.end(), [&](const Move& a, const Move& b) {
+    return a.coin != b.coin ? a.coin < b.coin : game.cents(a.change) > game.cents(b.change);
+  });
+  return moves;
+}
 
 }  // namespace coinsolve::fight
