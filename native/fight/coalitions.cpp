@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "fight/checkpoint.hpp"
-#include "fight/team_prover.hpp"
 
 namespace coinsolve::fight {
 
@@ -23,12 +22,20 @@ void Coalitions::use(ProofCheckpoint& checkpoint) {
 }
 
 void Coalitions::decide(Budget& budget) {
-  if (std::popcount(position_.live()) > 2) {
-    return with_room_for_the_stack({}, budget,
-                                   [&](Tactics tactics) { prove_teams(tactics, budget); });
-  }
-  for (const Seats team : open()) {
-    record(team, solve(position_, team, true, {}, budget, checkpoint_).winners == team);
+  // Against a timeout, the splits take turns, so that a hard one hides no easy one. That repeats
+  // work, which a search that will go on from its checkpoint had better spare.
+  const bool take_turns = budget.limits().seconds < 1e9 && !checkpoint_;
+  for (uint64_t allowance = kFirstAllowance; !open().empty(); allowance *= kAllowanceGrowth) {
+    for (const Seats team : open()) {
+      if (wins_[team]) continue;
+      Tactics tactics;
+      if (take_turns && open().size() > 1) tactics.most_nodes = budget.nodes() + allowance;
+      try {
+        record(team, solve(position_, team, true, tactics, budget, checkpoint_).winners == team);
+      } catch (const OutOfNodes&) {
+        // Its next turn is longer.
+      }
+    }
   }
 }
 
@@ -59,23 +66,6 @@ void Coalitions::infer_from(Seats winners) {
     if ((needed & ~team) == 0) {
       wins_[team] = true;
       wins_[all & ~team] = false;
-    }
-  }
-}
-
-void Coalitions::prove_teams(Tactics tactics, Budget& budget) {
-  budget.begin_stage("search", 0);
-  // Against a timeout, the splits take turns, so that a hard one hides no easy one. That repeats
-  // work, which a search that will go on from its checkpoint had better spare.
-  const bool take_turns = budget.limits().seconds < 1e9 && !checkpoint_;
-  for (uint64_t allowance = kFirstAllowance; !open().empty(); allowance *= kAllowanceGrowth) {
-    for (const Seats team : open()) {
-      if (wins_[team]) continue;
-      const bool shared = take_turns && open().size() > 1;
-      const uint64_t limit = shared ? budget.done() + allowance : Prover::kNoNodeLimit;
-      const auto proof =
-          TeamProver(position_, team, tactics, budget, checkpoint_).prove(position_, limit);
-      if (proof) record(team, proof->team_wins);
     }
   }
 }

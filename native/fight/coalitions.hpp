@@ -21,7 +21,6 @@ class Coalitions {
 
  private:
   void infer_from(Seats winners);
-  void prove_teams(Tactics tactics, Budget& budget);
 
   const Position position_;
   ProofCheckpoint* checkpoint_ = nullptr;

@@ -109,7 +109,7 @@ class SizedProver final : public Prover {
       budget_.advance(nodes);
       budget_.add_nodes(nodes);
       budget_.poll();
-      if (budget_.nodes() > query_.tactics.most_nodes) throw LimitError("out of nodes");
+      if (budget_.nodes() > query_.tactics.most_nodes) throw OutOfNodes();
       return !proved && !too_deep && budget_.done() < stop;
     };
     // Vectors may hold twice what they use.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "fight/position.hpp"
+#include "support/errors.hpp"
 
 namespace coinsolve::fight {
 
@@ -17,7 +18,11 @@ struct Tactics {
   bool narrowing = true;             // try to prove a win by full takes alone
   bool parallel = true;              // search on all the budget's threads
   int only_order = -1;               // keep to this one of the move orders
-  uint64_t most_nodes = UINT64_MAX;  // past about this many, give up with a LimitError
+  uint64_t most_nodes = UINT64_MAX;  // past about this many, throw OutOfNodes
+};
+
+struct OutOfNodes : LimitError {
+  OutOfNodes() : LimitError("out of nodes") {}
 };
 
 enum class Scale {

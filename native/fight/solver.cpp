@@ -63,12 +63,12 @@ Verdict solve_root(const Position& position, Seats team, bool winner_only, Tacti
     return verdict;
   }
 
-  budget.begin_stage("search", 0);
+  budget.begin_stage("search", 0, budget.done());  // a call may ask about many teams
   Verdict verdict;
   for (const Seats candidate : candidates(position, team)) {
     if (checkpoint && checkpoint->verdict(candidate).has_value()) continue;
     const Proof proof =
-        *TeamProver(position, candidate, tactics, budget, checkpoint).prove(position);
+        TeamProver(position, candidate, tactics, budget, checkpoint).prove(position);
     verdict.winners = winners(proof.team_wins, candidate, team, position);
     if (has(verdict.winners, position.turn)) verdict.move = proof.move;
     if (verdict.winners) break;
@@ -105,7 +105,7 @@ std::vector<Verdict> solve_moves(const Position& position, Seats team,
       if (verdict.winners) continue;
       pacer.tick(16);
       const Position next = position.after(*verdict.move);
-      const bool wins = next.is_over() ? has(candidate, next.turn) : prover.prove(next)->team_wins;
+      const bool wins = next.is_over() ? has(candidate, next.turn) : prover.prove(next).team_wins;
       verdict.winners = winners(wins, candidate, team, position);
     }
   }

@@ -89,22 +89,21 @@ TeamProver::TeamProver(const Position& root, Seats team, Tactics tactics, Budget
 // Much of a search goes into showing that some try of the winning side fails, against every take
 // that it has. So each side first tries to win by full takes alone. That is exact: a side that wins
 // with fewer moves wins with all of them, and a failure is never taken for a loss.
-std::optional<Proof> TeamProver::prove(const Position& position, uint64_t node_limit) {
+Proof TeamProver::prove(const Position& position) {
   const Seats first = favourite(position, team_);
   for (const Seats side : {first, position.all_seats() & ~first}) {
     // A lone seat makes only full takes in any case.
     if (!tactics_.narrowing || seats_in(side, position) < 2) {
-      return take_turns(position, side, 0, node_limit);
+      return take_turns(position, side, 0);
     }
     const bool is_team = side == team_;
-    const auto proof = take_turns(position, side, is_team ? 1 : -1, node_limit);
-    if (!proof || proof->team_wins == is_team) return proof;
+    const Proof proof = take_turns(position, side, is_team ? 1 : -1);
+    if (proof.team_wins == is_team) return proof;
   }
-  return take_turns(position, first, 0, node_limit);
+  return take_turns(position, first, 0);
 }
 
-std::optional<Proof> TeamProver::take_turns(const Position& position, Seats attackers,
-                                            int threshold, uint64_t node_limit) {
+Proof TeamProver::take_turns(const Position& position, Seats attackers, int threshold) {
   std::span<const Turn> turns = turns_for(position, attackers);
   const Order& at_root = turns[0].order;
   if (tactics_.only_order >= 0) {
@@ -113,10 +112,9 @@ std::optional<Proof> TeamProver::take_turns(const Position& position, Seats atta
 
   for (uint64_t nodes = kFirstShare;; nodes += nodes / kGrowthDivisor) {
     for (const auto& [order, share] : turns) {
-      if (budget_.done() >= node_limit) return std::nullopt;
       const Ordering ordering(position.game, attackers, order, at_root);
-      const uint64_t stop = std::min(node_limit, budget_.done() + nodes * share);
-      if (const auto proof = prover_->prove(position, ordering, threshold, stop)) return proof;
+      const uint64_t stop = budget_.done() + nodes * share;
+      if (const auto proof = prover_->prove(position, ordering, threshold, stop)) return *proof;
     }
   }
 }

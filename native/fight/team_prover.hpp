@@ -12,13 +12,11 @@ class TeamProver {
   TeamProver(const Position& root, Seats team, Tactics tactics, Budget& budget,
              ProofCheckpoint* checkpoint = nullptr);
 
-  // The exact answer, or nothing once the budget's progress has reached `node_limit`. The game is
-  // not over.
-  std::optional<Proof> prove(const Position& position, uint64_t node_limit = Prover::kNoNodeLimit);
+  // The exact answer. The game is not over.
+  Proof prove(const Position& position);
 
  private:
-  std::optional<Proof> take_turns(const Position& position, Seats attackers, int threshold,
-                                  uint64_t node_limit);
+  Proof take_turns(const Position& position, Seats attackers, int threshold);
 
   const Seats team_;
   const Tactics tactics_;

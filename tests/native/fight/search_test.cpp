@@ -52,7 +52,7 @@ TEST_CASE("one team prover answers for every position that follows its root") {
     for (const auto& [state, solved] : plain.all()) {
       const Position& position = solved.position;
       if (position.is_over()) continue;
-      const Proof proof = prover.prove(position).value();
+      const Proof proof = prover.prove(position);
       CHECK(proof.team_wins == solved.team_wins);
       REQUIRE(proof.move.has_value() == (solved.team_wins == has(team, position.turn)));
       if (proof.move) CHECK(plain.solve(position.after(*proof.move)).team_wins == solved.team_wins);
@@ -95,7 +95,7 @@ TEST_CASE("keys of every width are exact") {
       Limits limits = test_limits();
       limits.portable = round % 2;
       Budget budget(limits);
-      CHECK(TeamProver(root, team, {}, budget).prove(position).value().team_wins == wins);
+      CHECK(TeamProver(root, team, {}, budget).prove(position).team_wins == wins);
       answers.insert(wins);
     }
     CHECK(answers.size() == 2);
@@ -108,9 +108,9 @@ TEST_CASE("threads store only what a lone thread would") {
   const auto root = Position::from_values(std::vector(4, hand), {}, 0, Rule::kStandard);
   for (const Seats team : {only(0) | only(2), only(1) | only(2)}) {
     Budget one(test_limits(1)), four(test_limits(4));
-    const Proof expected = TeamProver(root, team, {}, one).prove(root).value();
+    const Proof expected = TeamProver(root, team, {}, one).prove(root);
     REQUIRE(one.done() > 40'000);
-    const Proof shared = TeamProver(root, team, {}, four).prove(root).value();
+    const Proof shared = TeamProver(root, team, {}, four).prove(root);
     CHECK(shared.team_wins == expected.team_wins);
     CHECK(shared.move == expected.move);
   }
@@ -121,7 +121,7 @@ TEST_CASE("five stops cost a search with a checkpoint few nodes") {
   const auto root = Position::from_values(std::vector(4, hand), {}, 0, Rule::kStandard);
   const Seats team = only(1) | only(3);
   Budget whole(test_limits());
-  const Proof expected = TeamProver(root, team, {}, whole).prove(root).value();
+  const Proof expected = TeamProver(root, team, {}, whole).prove(root);
 
   const TemporaryFolder folder;
   std::optional<Proof> proof;
@@ -131,9 +131,14 @@ TEST_CASE("five stops cost a search with a checkpoint few nodes") {
     Budget budget(test_limits());
     Checkpoint file(folder.path / "work");
     ProofCheckpoint checkpoint(file, "test", root, budget);
-    const uint64_t limit = stops < 5 ? whole.nodes() / 6 : Prover::kNoNodeLimit;
-    checkpoint.run(
-        [&] { proof = TeamProver(root, team, {}, budget, &checkpoint).prove(root, limit); });
+    Tactics tactics;
+    if (stops < 5) tactics.most_nodes = whole.nodes() / 6;
+    try {
+      checkpoint.run(
+          [&] { proof = TeamProver(root, team, tactics, budget, &checkpoint).prove(root); });
+    } catch (const OutOfNodes&) {
+      // One of the stops.
+    }
     nodes += budget.nodes();
   }
   CHECK(proof->team_wins == expected.team_wins);
