@@ -107,7 +107,7 @@ py::tuple solve_each_move(const Position& self, Seats team, bool winner_only, co
     Pacer pacer(budget);
     const std::vector<Move> moves = legal_moves(self, pacer);
     require_room_to_unpack(moves, budget);
-    return analyze(self, team, moves, winner_only, {}, budget);
+    return analyze(self, team, moves, winner_only, budget);
   });
   return py::make_tuple(Packed<Verdict>{self.game, std::move(verdicts)}, nodes);
 }

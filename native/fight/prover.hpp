@@ -22,19 +22,6 @@ struct StackFull : LimitError {
   StackFull() : LimitError("this game is too deep for the memory limit") {}
 };
 
-// Threads divide the room for stacks, and take other paths than a lone thread would. If that is
-// too deep, this gives `work(tactics)` a fresh start on one thread.
-template <class Work>
-auto with_room_for_the_stack(Tactics tactics, const Budget& budget, const Work& work) {
-  try {
-    return work(tactics);
-  } catch (const StackFull&) {
-    if (budget.threads() == 1) throw;
-  }
-  tactics.parallel = false;
-  return work(tactics);
-}
-
 class Prover {
  public:
   static constexpr uint64_t kNoNodeLimit = UINT64_MAX;

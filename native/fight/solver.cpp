@@ -50,94 +50,82 @@ std::vector<Verdict> best_first(std::vector<Verdict> verdicts, int mover) {
   return verdicts;
 }
 
-Verdict solve_root(const Position& position, Seats team, bool winner_only, Tactics tactics,
-                   Budget& budget, ProofCheckpoint* checkpoint) {
-  check_team(position, team);
-  if (position.is_over()) return {position.side_of(position.turn, team), 0, std::nullopt};
-  if (const auto sides = duel_sides(position, team)) {
-    const Position pair = position.compact();
-    Duel duel(pair, !winner_only, tactics, budget, checkpoint);
-    const Duel::Result result = duel.result(pair);
-    Verdict verdict{(*sides)[result.winner], result.plies, std::nullopt};
-    if (result.plies || result.winner == pair.turn) verdict.move = duel.best_move(pair, result);
-    return verdict;
+// Threads divide the room for stacks, and take other paths than a lone thread would. If that is
+// too deep, this gives `work(tactics)` a fresh start on one thread.
+template <class Work>
+auto with_room_for_the_stack(Tactics tactics, const Budget& budget, const Work& work) {
+  try {
+    return work(tactics);
+  } catch (const StackFull&) {
+    if (budget.threads() == 1) throw;
   }
-
-  budget.begin_stage("search", 0, budget.done());  // a call may ask about many teams
-  Verdict verdict;
-  for (const Seats candidate : candidates(position, team)) {
-    if (checkpoint && checkpoint->verdict(candidate).has_value()) continue;
-    const Proof proof =
-        TeamProver(position, candidate, tactics, budget, checkpoint).prove(position);
-    verdict.winners = winners(proof.team_wins, candidate, team, position);
-    if (has(verdict.winners, position.turn)) verdict.move = proof.move;
-    if (verdict.winners) break;
-    if (checkpoint) checkpoint->record_verdict(candidate, false);
-  }
-  return verdict;
-}
-
-std::vector<Verdict> solve_moves(const Position& position, Seats team,
-                                 const std::vector<Move>& moves, bool winner_only, Tactics tactics,
-                                 Budget& budget) {
-  check_team(position, team);
-  if (position.is_over()) return {};
-  std::vector<Verdict> verdicts;
-  for (const Move& move : moves) verdicts.push_back({0, std::nullopt, move});
-  Pacer pacer(budget);
-
-  if (const auto sides = duel_sides(position, team)) {
-    const Position pair = position.compact();
-    Duel duel(pair, !winner_only, tactics, budget);
-    for (Verdict& verdict : verdicts) {
-      pacer.tick(16);
-      const Duel::Result result = duel.result(pair.after(*verdict.move));
-      verdict.winners = (*sides)[result.winner];
-      if (result.plies) verdict.plies = *result.plies + 1;
-    }
-    return best_first(std::move(verdicts), position.turn);
-  }
-
-  budget.begin_stage("search", 0);
-  for (const Seats candidate : candidates(position, team)) {
-    TeamProver prover(position, candidate, tactics, budget);
-    for (Verdict& verdict : verdicts) {
-      if (verdict.winners) continue;
-      pacer.tick(16);
-      const Position next = position.after(*verdict.move);
-      const bool wins = next.is_over() ? has(candidate, next.turn) : prover.prove(next).team_wins;
-      verdict.winners = winners(wins, candidate, team, position);
-    }
-  }
-  return best_first(std::move(verdicts), position.turn);
-}
-
-std::vector<Move> follow_best_play(Position pair, Tactics tactics, Budget& budget) {
-  Duel duel(pair, true, tactics, budget);
-  std::vector<Move> line;
-  Pacer pacer(budget);
-  for (Duel::Result result = duel.result(pair); *result.plies > 0; --*result.plies) {
-    pacer.tick(16);
-    line.push_back(duel.best_move(pair, result));
-    pair = pair.after(line.back());
-  }
-  COINSOLVE_ASSERT(pair.is_over());
-  return line;
+  tactics.parallel = false;
+  return work(tactics);
 }
 
 }  // namespace
 
 Verdict solve(const Position& position, Seats team, bool winner_only, Tactics tactics,
               Budget& budget, ProofCheckpoint* checkpoint) {
+  check_team(position, team);
+  if (position.is_over()) return {position.side_of(position.turn, team), 0, std::nullopt};
   return with_room_for_the_stack(tactics, budget, [&](Tactics chosen) {
-    return solve_root(position, team, winner_only, chosen, budget, checkpoint);
+    if (const auto sides = duel_sides(position, team)) {
+      const Position pair = position.compact();
+      Duel duel(pair, !winner_only, chosen, budget, checkpoint);
+      const Duel::Result result = duel.result(pair);
+      Verdict verdict{(*sides)[result.winner], result.plies, std::nullopt};
+      if (result.plies || result.winner == pair.turn) verdict.move = duel.best_move(pair, result);
+      return verdict;
+    }
+
+    budget.begin_stage("search", 0, budget.done());  // a call may ask about many teams
+    Verdict verdict;
+    for (const Seats candidate : candidates(position, team)) {
+      if (checkpoint && checkpoint->verdict(candidate).has_value()) continue;
+      const Proof proof =
+          TeamProver(position, candidate, chosen, budget, checkpoint).prove(position);
+      verdict.winners = winners(proof.team_wins, candidate, team, position);
+      if (has(verdict.winners, position.turn)) verdict.move = proof.move;
+      if (verdict.winners) break;
+      if (checkpoint) checkpoint->record_verdict(candidate, false);
+    }
+    return verdict;
   });
 }
 
 std::vector<Verdict> analyze(const Position& position, Seats team, const std::vector<Move>& moves,
-                             bool winner_only, Tactics tactics, Budget& budget) {
-  return with_room_for_the_stack(tactics, budget, [&](Tactics chosen) {
-    return solve_moves(position, team, moves, winner_only, chosen, budget);
+                             bool winner_only, Budget& budget) {
+  check_team(position, team);
+  if (position.is_over()) return {};
+  return with_room_for_the_stack({}, budget, [&](Tactics tactics) {
+    std::vector<Verdict> verdicts;
+    for (const Move& move : moves) verdicts.push_back({0, std::nullopt, move});
+    Pacer pacer(budget);
+    if (const auto sides = duel_sides(position, team)) {
+      const Position pair = position.compact();
+      Duel duel(pair, !winner_only, tactics, budget);
+      for (Verdict& verdict : verdicts) {
+        pacer.tick(16);
+        const Duel::Result result = duel.result(pair.after(*verdict.move));
+        verdict.winners = (*sides)[result.winner];
+        if (result.plies) verdict.plies = *result.plies + 1;
+      }
+      return best_first(std::move(verdicts), position.turn);
+    }
+
+    budget.begin_stage("search", 0);
+    for (const Seats candidate : candidates(position, team)) {
+      TeamProver prover(position, candidate, tactics, budget);
+      for (Verdict& verdict : verdicts) {
+        if (verdict.winners) continue;
+        pacer.tick(16);
+        const Position next = position.after(*verdict.move);
+        const bool wins = next.is_over() ? has(candidate, next.turn) : prover.prove(next).team_wins;
+        verdict.winners = winners(wins, candidate, team, position);
+      }
+    }
+    return best_first(std::move(verdicts), position.turn);
   });
 }
 
@@ -149,7 +137,17 @@ std::vector<Move> best_line(const Position& position, Budget& budget) {
   }
   if (position.is_over()) return {};
   return with_room_for_the_stack({}, budget, [&](Tactics tactics) {
-    return follow_best_play(position.compact(), tactics, budget);
+    Position pair = position.compact();
+    Duel duel(pair, true, tactics, budget);
+    std::vector<Move> line;
+    Pacer pacer(budget);
+    for (Duel::Result result = duel.result(pair); *result.plies > 0; --*result.plies) {
+      pacer.tick(16);
+      line.push_back(duel.best_move(pair, result));
+      pair = pair.after(line.back());
+    }
+    COINSOLVE_ASSERT(pair.is_over());
+    return line;
   });
 }
 

@@ -24,7 +24,7 @@ Verdict solve(const Position& position, Seats team, bool winner_only, Tactics ta
 
 // The verdict after each of `moves`, best first for the mover. Equals keep their order.
 std::vector<Verdict> analyze(const Position& position, Seats team, const std::vector<Move>& moves,
-                             bool winner_only, Tactics tactics, Budget& budget);
+                             bool winner_only, Budget& budget);
 
 // The moves of best play to the end, each as `solve` gives it. Throws InputError if more than two
 // seats hold coins.

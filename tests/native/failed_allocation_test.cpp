@@ -15,7 +15,7 @@
 #include "change/solver.hpp"
 #include "fight/advice.hpp"
 #include "fight/coalitions.hpp"
-#include "fight/playout.hpp"
+#include "fight/moves.hpp"
 #include "fight/tabulation.hpp"
 #include "folder.hpp"
 #include "support/random.hpp"
@@ -215,7 +215,7 @@ TEST_CASE("FIGHT's searches survive any failed allocation") {
     check_survives(
         [&](Budget& budget) {
           Pacer pacer(budget);
-          return analyze(position, 0, plausible_moves(position, pacer), false, {}, budget)[0].move;
+          return analyze(position, 0, legal_moves(position, pacer), false, budget)[0].move;
         },
         limits);
     check_survives(
