@@ -127,34 +127,13 @@ py::tuple find_advice(const Position& self, Seats team, uint64_t seed,
   return py::make_tuple(unpack(advice.move, self.game), advice.proved, nodes);
 }
 
-// What is proved stands, and its nodes count, even when a limit ends the search.
-struct Splits {
-  explicit Splits(const Position& position) : position(position), coalitions(position) {}
+void open_checkpoint(Coalitions& self, Checkpoint& file, const Call& call) {
+  run(call, [&](Budget& budget) { self.resume(file, budget); });
+}
 
-  void open_checkpoint(Checkpoint& file, const Call& call) {
-    run(call, [&](Budget& budget) {
-      coalitions.use(checkpoint.emplace(file, "coalitions", position, budget));
-    });
-  }
-
-  void decide(const Call& call) {
-    run(call, [&](Budget& budget) {
-      const auto search = [&] { coalitions.decide(budget); };
-      try {
-        checkpoint ? checkpoint->run(search) : search();
-      } catch (const LimitError&) {
-        nodes += budget.nodes();
-        throw;
-      }
-      nodes += budget.nodes();
-    });
-  }
-
-  Position position;
-  std::optional<ProofCheckpoint> checkpoint;
-  Coalitions coalitions;
-  uint64_t nodes = 0;
-};
+void decide_splits(Coalitions& self, const Call& call) {
+  run(call, [&](Budget& budget) { self.decide(budget); });
+}
 
 template <class T>
 py::array_t<T> as_array(Pages pages, std::vector<size_t> shape) {
@@ -179,15 +158,14 @@ py::tuple solve_each_position(const Position& self, const Call& call) {
 void bind_fight(py::module_& module) {
   Packed<Move>::bind(module, "Moves");
   Packed<Verdict>::bind(module, "Verdicts");
-  py::class_<Splits>(module, "Splits", py::module_local())
+  py::class_<Coalitions>(module, "Splits", py::module_local())
       .def(py::init<const Position&>())
-      .def("open_checkpoint", &Splits::open_checkpoint, py::keep_alive<1, 2>())
-      .def("decide", &Splits::decide)
-      .def("open", [](const Splits& self) { return self.coalitions.open(); })
-      .def("record",
-           [](Splits& self, Seats team, bool wins) { self.coalitions.record(team, wins); })
-      .def("wins", [](const Splits& self) { return self.coalitions.wins(); })
-      .def_readwrite("nodes", &Splits::nodes);
+      .def("open_checkpoint", &open_checkpoint, py::keep_alive<1, 2>())
+      .def("decide", &decide_splits)
+      .def("open", &Coalitions::open)
+      .def("record", &Coalitions::record)
+      .def("wins", &Coalitions::wins)
+      .def_readwrite("nodes", &Coalitions::nodes);
   py::class_<Position>(module, "Position", py::module_local())
       .def(py::init(&make_position))
       .def("legal_moves", &list_moves)
