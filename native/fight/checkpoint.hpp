@@ -14,7 +14,7 @@
 #include <optional>
 
 #include "cache/checkpoint.hpp"
-#include "fight/query.hpp"
+#include "fight/prover.hpp"
 
 namespace coinsolve::fight {
 

@@ -5,11 +5,48 @@
 #include <optional>
 
 #include "fight/ordering.hpp"
-#include "fight/query.hpp"
+#include "fight/position.hpp"
 #include "support/budget.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {
+
+// Choices that change the work and never who wins. Other than the defaults, they serve as checks.
+struct Tactics {
+  bool tablebase = true;             // two players may use a Tablebase
+  bool dominance = true;             // skip the takes that `first_not_to_leave` rules out
+  bool static_cutoffs = true;        // end a line once the TurnBounds decide it
+  bool transpositions = true;        // remember what is proved
+  bool narrowing = true;             // try to prove a win by full takes alone
+  bool parallel = true;              // search on all the budget's threads
+  int only_order = -1;               // keep to this one of the move orders
+  uint64_t most_nodes = UINT64_MAX;  // past about this many, throw OutOfNodes
+};
+
+struct OutOfNodes : LimitError {
+  OutOfNodes() : LimitError("out of nodes") {}
+};
+
+enum class Scale {
+  // For two players. Above 0, the team must win within `range - threshold` plies; below 0, it need
+  // only last for `range + threshold`.
+  kDeadline,
+  // At 1, the team may only make takes to which nothing can be added; at -1, its opponents.
+  kFullTakes,
+};
+
+constexpr int kMaxDeadlineRange = 1 << 24, kFullTakesRange = 1;
+
+// What a search is asked: can `team` win at a given threshold?
+//
+// Threshold 0 is the game itself. A higher one makes it harder for the team, and a lower one harder
+// for its opponents, so a yes at one threshold is a yes at every lower one.
+struct Query {
+  Seats team;
+  Scale scale;
+  int range;  // thresholds run from -range to range
+  Tactics tactics;
+};
 
 class ProofCheckpoint;
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "fight/query.hpp"
+#include "fight/prover.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::fight {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "fight/query.hpp"
+#include "fight/prover.hpp"
 #include "support/assert.hpp"
 
 namespace coinsolve::fight {
