@@ -33,7 +33,7 @@ Duel::Duel(const Position& root, bool with_plies, Tactics tactics, Budget& budge
            ProofCheckpoint* checkpoint)
     : root_(root),
       with_plies_(with_plies),
-      query_{only(0), Scale::kDeadline, with_plies ? deadline_range(root) : 0, tactics},
+      query_{only(0), tactics, Scale::kDeadline, with_plies ? deadline_range(root) : 0},
       index_(root),
       budget_(budget),
       checkpoint_(checkpoint) {
@@ -112,12 +112,10 @@ std::optional<bool> Duel::search(const Position& position, int seat,
   if (node_limit_ == 0) return std::nullopt;
   if (!prover_) {
     budget_.begin_stage("search", 0);
-    ordering_ = Ordering::for_duel(root_.game);
     prover_ = Prover::make(root_, query_, budget_, checkpoint_);
   }
   const int threshold = within_plies ? query_.range - *within_plies : 0;
-  const auto proof =
-      prover_->prove(position, *ordering_, seat == 0 ? threshold : -threshold, node_limit_);
+  const auto proof = prover_->prove_duel(position, seat == 0 ? threshold : -threshold, node_limit_);
   if (!proof) return std::nullopt;
   return proof->team_wins == (seat == 0);
 }

@@ -40,7 +40,6 @@ class Duel {
   Budget& budget_;
   ProofCheckpoint* const checkpoint_;
   uint64_t node_limit_ = Prover::kNoNodeLimit;
-  std::optional<Ordering> ordering_;
   std::unique_ptr<Prover> prover_;
   std::optional<Tablebase> tablebase_;
 };

@@ -10,6 +10,8 @@ constexpr uint64_t kLeastMemory = 1 << 16, kSmallestTable = 1 << 13;
 constexpr uint64_t kNodesWorthThreads = 1 << 15;
 constexpr int kGrowthBits = 2;
 constexpr size_t kEntriesAtOnce = 256;
+// Turns grow, so that a proof ends even where the table is too small to keep one turn's work.
+constexpr uint64_t kFirstShare = 1 << 15, kGrowthDivisor = 8;
 
 constexpr size_t kMaxKeyWords = 12;
 static_assert(most_key_words(kMaxSeats, clear_bits(kFullTakesRange)) <= kMaxKeyWords);
@@ -22,11 +24,10 @@ template <size_t kWords>
 class SizedProver final : public Prover {
  public:
   SizedProver(const Position& root, const Query& query, Budget& budget, ProofCheckpoint* checkpoint)
-      : query_(query),
+      : Prover(query, budget),
         layout_(root, clear_bits(query.range)),
         bounds_(query.tactics.static_cutoffs ? TurnBounds(root.game)
                                              : TurnBounds::loosest(root.game)),
-        budget_(budget),
         checkpoint_(checkpoint),
         threads_(query.tactics.parallel ? budget.threads() : 1),
         stack_bytes_(std::clamp<uint64_t>(budget.memory() / 8, 1 << 20, 1 << 28)),
@@ -131,10 +132,8 @@ class SizedProver final : public Prover {
     return first;
   }
 
-  const Query query_;
   const KeyLayout layout_;
   const TurnBounds bounds_;
-  Budget& budget_;
   ProofCheckpoint* const checkpoint_;
   const int threads_;
   const uint64_t first_node_ = budget_.done(), stack_bytes_;
@@ -154,6 +153,45 @@ std::unique_ptr<Prover> Prover::make(const Position& root, const Query& query, B
   if (words == 2) return std::make_unique<SizedProver<2>>(root, query, budget, checkpoint);
   if (words <= 4) return std::make_unique<SizedProver<4>>(root, query, budget, checkpoint);
   return std::make_unique<SizedProver<kMaxKeyWords>>(root, query, budget, checkpoint);
+}
+
+std::optional<Proof> Prover::prove_duel(const Position& position, int threshold,
+                                        uint64_t node_limit) {
+  return prove(position, Ordering(position.game, only(0), kThrifty, kThrifty), threshold,
+               node_limit);
+}
+
+// Much of a search goes into showing that some try of the winning side fails, against every take
+// that it has. So each side first tries to win by full takes alone. That is exact: a side that wins
+// with fewer moves wins with all of them, and a failure is never taken for a loss.
+Proof Prover::prove_team(const Position& position) {
+  const Seats first = favourite(position, query_.team);
+  for (const Seats side : {first, position.all_seats() & ~first}) {
+    // A lone seat makes only full takes in any case.
+    if (!query_.tactics.narrowing || seats_in(side, position) < 2) {
+      return take_turns(position, side, 0);
+    }
+    const bool is_team = side == query_.team;
+    const Proof proof = take_turns(position, side, is_team ? 1 : -1);
+    if (proof.team_wins == is_team) return proof;
+  }
+  return take_turns(position, first, 0);
+}
+
+Proof Prover::take_turns(const Position& position, Seats attackers, int threshold) {
+  std::span<const Turn> turns = turns_for(position, attackers);
+  const Order& at_root = turns[0].order;
+  if (query_.tactics.only_order >= 0) {
+    turns = {&kEachOrder[query_.tactics.only_order % std::size(kEachOrder)], 1};
+  }
+
+  for (uint64_t nodes = kFirstShare;; nodes += nodes / kGrowthDivisor) {
+    for (const auto& [order, share] : turns) {
+      const Ordering ordering(position.game, attackers, order, at_root);
+      const uint64_t stop = budget_.done() + nodes * share;
+      if (const auto proof = prove(position, ordering, threshold, stop)) return *proof;
+    }
+  }
 }
 
 }  // namespace coinsolve::fight

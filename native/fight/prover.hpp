@@ -4,12 +4,14 @@
 #include <memory>
 #include <optional>
 
-#include "fight/ordering.hpp"
 #include "fight/position.hpp"
 #include "support/budget.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {
+
+class Ordering;
+class ProofCheckpoint;
 
 // Choices that change the work and never who wins. Other than the defaults, they serve as checks.
 struct Tactics {
@@ -43,12 +45,10 @@ constexpr int kMaxDeadlineRange = 1 << 24, kFullTakesRange = 1;
 // for its opponents, so a yes at one threshold is a yes at every lower one.
 struct Query {
   Seats team;
-  Scale scale;
-  int range;  // thresholds run from -range to range
-  Tactics tactics;
+  Tactics tactics{};
+  Scale scale = Scale::kFullTakes;
+  int range = kFullTakesRange;  // thresholds run from -range to range
 };
-
-class ProofCheckpoint;
 
 struct Proof {
   bool team_wins;
@@ -68,10 +68,22 @@ class Prover {
                                       ProofCheckpoint* checkpoint = nullptr);
   virtual ~Prover() = default;
 
-  // The exact answer at `threshold`, or nothing once the budget's progress has reached
-  // `node_limit`. A later call finds this one's work in the table. The game is not over.
+  // These give the exact answer, and a later call finds this one's work in the table. The game is
+  // not over. On the scale of deadlines: nothing once the progress has reached `node_limit`.
+  std::optional<Proof> prove_duel(const Position& position, int threshold, uint64_t node_limit);
+  // On the scale of full takes, for threshold 0.
+  Proof prove_team(const Position& position);
+
+ protected:
+  Prover(const Query& query, Budget& budget) : query_(query), budget_(budget) {}
+
+  const Query query_;
+  Budget& budget_;
+
+ private:
   virtual std::optional<Proof> prove(const Position& position, const Ordering& ordering,
                                      int threshold, uint64_t node_limit) = 0;
+  Proof take_turns(const Position& position, Seats attackers, int threshold);
 };
 
 }  // namespace coinsolve::fight

@@ -5,7 +5,7 @@
 
 #include "fight/checkpoint.hpp"
 #include "fight/duel.hpp"
-#include "fight/team_prover.hpp"
+#include "fight/prover.hpp"
 #include "support/assert.hpp"
 #include "support/errors.hpp"
 
@@ -84,7 +84,7 @@ Verdict solve(const Position& position, Seats team, bool winner_only, Tactics ta
     for (const Seats candidate : candidates(position, team)) {
       if (checkpoint && checkpoint->verdict(candidate).has_value()) continue;
       const Proof proof =
-          TeamProver(position, candidate, chosen, budget, checkpoint).prove(position);
+          Prover::make(position, {candidate, chosen}, budget, checkpoint)->prove_team(position);
       verdict.winners = winners(proof.team_wins, candidate, team, position);
       if (has(verdict.winners, position.turn)) verdict.move = proof.move;
       if (verdict.winners) break;
@@ -116,12 +116,13 @@ std::vector<Verdict> analyze(const Position& position, Seats team, const std::ve
 
     budget.begin_stage("search", 0);
     for (const Seats candidate : candidates(position, team)) {
-      TeamProver prover(position, candidate, tactics, budget);
+      const auto prover = Prover::make(position, {candidate, tactics}, budget);
       for (Verdict& verdict : verdicts) {
         if (verdict.winners) continue;
         pacer.tick(16);
         const Position next = position.after(*verdict.move);
-        const bool wins = next.is_over() ? has(candidate, next.turn) : prover.prove(next).team_wins;
+        const bool wins =
+            next.is_over() ? has(candidate, next.turn) : prover->prove_team(next).team_wins;
         verdict.winners = winners(wins, candidate, team, position);
       }
     }

@@ -6,8 +6,8 @@
 #include "fight/checkpoint.hpp"
 #include "fight/duel.hpp"
 #include "fight/plain.hpp"
+#include "fight/prover.hpp"
 #include "fight/tablebase.hpp"
-#include "fight/team_prover.hpp"
 #include "fight/transposition_table.hpp"
 #include "folder.hpp"
 
@@ -48,11 +48,11 @@ TEST_CASE("one team prover answers for every position that follows its root") {
     const auto team = Seats(1 + random.below(14));
     PlainSolver plain(root, team);
     Budget budget(test_limits());
-    TeamProver prover(root, team, {}, budget);
+    const auto prover = Prover::make(root, {team}, budget);
     for (const auto& [state, solved] : plain.all()) {
       const Position& position = solved.position;
       if (position.is_over()) continue;
-      const Proof proof = prover.prove(position);
+      const Proof proof = prover->prove_team(position);
       CHECK(proof.team_wins == solved.team_wins);
       REQUIRE(proof.move.has_value() == (solved.team_wins == has(team, position.turn)));
       if (proof.move) CHECK(plain.solve(position.after(*proof.move)).team_wins == solved.team_wins);
@@ -95,7 +95,7 @@ TEST_CASE("keys of every width are exact") {
       Limits limits = test_limits();
       limits.portable = round % 2;
       Budget budget(limits);
-      CHECK(TeamProver(root, team, {}, budget).prove(position).team_wins == wins);
+      CHECK(Prover::make(root, {team}, budget)->prove_team(position).team_wins == wins);
       answers.insert(wins);
     }
     CHECK(answers.size() == 2);
@@ -108,9 +108,9 @@ TEST_CASE("threads store only what a lone thread would") {
   const auto root = Position::from_values(std::vector(4, hand), {}, 0, Rule::kStandard);
   for (const Seats team : {only(0) | only(2), only(1) | only(2)}) {
     Budget one(test_limits(1)), four(test_limits(4));
-    const Proof expected = TeamProver(root, team, {}, one).prove(root);
+    const Proof expected = Prover::make(root, {team}, one)->prove_team(root);
     REQUIRE(one.done() > 40'000);
-    const Proof shared = TeamProver(root, team, {}, four).prove(root);
+    const Proof shared = Prover::make(root, {team}, four)->prove_team(root);
     CHECK(shared.team_wins == expected.team_wins);
     CHECK(shared.move == expected.move);
   }
@@ -121,7 +121,7 @@ TEST_CASE("five stops cost a search with a checkpoint few nodes") {
   const auto root = Position::from_values(std::vector(4, hand), {}, 0, Rule::kStandard);
   const Seats team = only(1) | only(3);
   Budget whole(test_limits());
-  const Proof expected = TeamProver(root, team, {}, whole).prove(root);
+  const Proof expected = Prover::make(root, {team}, whole)->prove_team(root);
 
   const TemporaryFolder folder;
   std::optional<Proof> proof;
@@ -134,8 +134,9 @@ TEST_CASE("five stops cost a search with a checkpoint few nodes") {
     Tactics tactics;
     if (stops < 5) tactics.most_nodes = whole.nodes() / 6;
     try {
-      checkpoint.run(
-          [&] { proof = TeamProver(root, team, tactics, budget, &checkpoint).prove(root); });
+      checkpoint.run([&] {
+        proof = Prover::make(root, {team, tactics}, budget, &checkpoint)->prove_team(root);
+      });
     } catch (const OutOfNodes&) {
       // One of the stops.
     }
@@ -169,8 +170,7 @@ TEST_CASE("deadlines and the tablebase give the value of every position") {
     Budget budget(test_limits());
     const TablebaseIndex index(root);
     const Tablebase tablebase(index, budget);
-    const auto prover = Prover::make(root, {only(0), Scale::kDeadline, kRange, {}}, budget);
-    const Ordering ordering = Ordering::for_duel(root.game);
+    const auto prover = Prover::make(root, {only(0), {}, Scale::kDeadline, kRange}, budget);
     for (const auto& entry : plain.all()) {
       const PlainSolver::Solved& solved = entry.second;
       const Position& position = solved.position;
@@ -181,7 +181,7 @@ TEST_CASE("deadlines and the tablebase give the value of every position") {
       CHECK(value.plies == solved.plies);
       const auto wins_within = [&](int plies) {
         const int threshold = solved.team_wins ? kRange - plies : plies - kRange;
-        const auto proof = prover->prove(position, ordering, threshold, Prover::kNoNodeLimit);
+        const auto proof = prover->prove_duel(position, threshold, Prover::kNoNodeLimit);
         return proof->team_wins == solved.team_wins;
       };
       CHECK(wins_within(solved.plies));
