@@ -17,7 +17,6 @@
 #include "fight/moves.hpp"
 #include "fight/ordering.hpp"
 #include "fight/prover.hpp"
-#include "fight/static_cutoff.hpp"
 #include "fight/transposition_table.hpp"
 #include "fight/turn_bounds.hpp"
 
