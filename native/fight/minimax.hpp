@@ -152,14 +152,13 @@ class Minimax {
 
   COINSOLVE_HOT void store(const Frame& frame, bool team_wins) {
     const uint64_t nodes = nodes_ - frame.nodes_before;
-    shared_.table.store(frame.key, frame.threshold, team_wins, nodes);
-    if (shared_.checkpoint) [[unlikely]]
-      note_for_checkpoint(frame, team_wins, nodes);
+    const auto entry = shared_.table.entry(frame.key, frame.threshold, team_wins, nodes);
+    shared_.table.add(entry);
+    if (shared_.checkpoint && nodes >= shared_.checkpoint->least_nodes())
+      note_for_checkpoint(entry);
   }
 
-  COINSOLVE_NOINLINE void note_for_checkpoint(const Frame& frame, bool team_wins, uint64_t nodes) {
-    if (nodes < shared_.checkpoint->least_nodes()) return;
-    const auto entry = shared_.table.entry(frame.key, frame.threshold, team_wins, nodes);
+  COINSOLVE_NOINLINE void note_for_checkpoint(Key<kWords> entry) {
     for (size_t w = 0; w < shared_.layout.words(); ++w) for_checkpoint_.push_back(entry[w]);
   }
 

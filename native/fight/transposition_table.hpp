@@ -38,6 +38,7 @@ class TranspositionTable {
         bits_(bound_bits(range)),
         work_bits_(work_bits(range)),
         work_mask_((1u << work_bits_) - 1),
+        success_mask_(((uint64_t{1} << bits_) - 1) << work_bits_),
         key_mask_(~uint64_t{0} << clear_bits(range)) {
     COINSOLVE_ASSERT(0 < buckets && buckets <= UINT32_MAX && 0 <= range);
   }
@@ -65,22 +66,46 @@ class TranspositionTable {
     return std::nullopt;
   }
 
-  // The same as `add(entry(...))`.
-  COINSOLVE_HOT void store(const Key<kWords>& key, int threshold, bool wins, uint64_t nodes) {
-    merge(key, knowledge(threshold, wins, nodes));
-  }
-
-  // Checkpoints store entries as they are packed here.
+  // What one search has proved, for `add`. Checkpoints store entries as they are packed here.
   COINSOLVE_HOT Key<kWords> entry(Key<kWords> key, int threshold, bool wins, uint64_t nodes) const {
-    key[0] |= pack(knowledge(threshold, wins, nodes));
+    COINSOLVE_ASSERT(key == key_in(key) && -range_ <= threshold && threshold <= range_);
+    const uint64_t doublings = std::bit_width(nodes);
+    const uint64_t work = std::min(work_mask_, work_bits_ == 2 ? doublings / 3 : doublings);
+    const uint64_t known =
+        wins ? range_ + threshold + 1 : uint64_t(range_ - threshold + 1) << bits_;
+    key[0] |= known << work_bits_ | work;
     return key;
   }
   Key<kWords> key_in(Key<kWords> entry) const {
     entry[0] &= key_mask_;
     return entry;
   }
-  void add(const Key<kWords>& entry) {
-    merge(key_in(entry), {successes(entry[0]), failures(entry[0]), entry[0] & work_mask_});
+
+  // A full bucket gives up the entry that is cheapest to prove again.
+  COINSOLVE_HOT void add(const Key<kWords>& added) {
+    const Key<kWords> key = key_in(added);
+    Word* const words = bucket(key);
+    const Lock lock(words, shared_);
+    Word* chosen = nullptr;
+    uint64_t merged = added[0], least_work = UINT64_MAX;
+    for (size_t slot = 0; slot < kSlots; ++slot) {
+      Word* entry = words + kLockWords + slot * kWords;
+      const uint64_t first = read(entry[0]);
+      if (first == 0 || matches(entry, first, key)) {
+        const auto more = [&](uint64_t mask) { return std::max(first & mask, added[0] & mask); };
+        merged = key[0] | more(work_mask_) | more(success_mask_) | more(success_mask_ << bits_);
+        chosen = entry;
+        break;
+      }
+      if ((first & work_mask_) < least_work) {
+        least_work = first & work_mask_;
+        chosen = entry;
+      }
+    }
+    // No threshold is known both to succeed and to fail.
+    COINSOLVE_ASSERT(successes(merged) + failures(merged) <= uint64_t(2 * range_ + 1));
+    chosen[0].store(merged, std::memory_order_relaxed);
+    for (size_t w = 1; w < kWords; ++w) chosen[w].store(key[w], std::memory_order_relaxed);
   }
 
   // Takes over all that `old` knows.
@@ -103,10 +128,6 @@ class TranspositionTable {
   static_assert(sizeof(Word) == sizeof(uint64_t) && Word::is_always_lock_free);
   static_assert(kLockWords + kSlots * kWords <= kBucketWords);
 
-  struct Knowledge {
-    uint64_t successes, failures, work;
-  };
-
   class Lock {
    public:
     Lock(Word* bucket, bool shared) : word_(kLockWords && shared ? bucket : nullptr) {
@@ -123,19 +144,8 @@ class TranspositionTable {
   static uint64_t read(const Word& word) { return word.load(std::memory_order_relaxed); }
 
   // Both are counts of thresholds, from their own end of the range, so 0 means nothing is known.
-  uint64_t successes(uint64_t first) const { return first >> work_bits_ & ((1u << bits_) - 1); }
+  uint64_t successes(uint64_t first) const { return (first & success_mask_) >> work_bits_; }
   uint64_t failures(uint64_t first) const { return (first & ~key_mask_) >> (work_bits_ + bits_); }
-
-  COINSOLVE_HOT Knowledge knowledge(int threshold, bool wins, uint64_t nodes) const {
-    COINSOLVE_ASSERT(-range_ <= threshold && threshold <= range_);
-    const uint64_t doublings = std::bit_width(nodes);
-    const uint64_t work = std::min(work_mask_, work_bits_ == 2 ? doublings / 3 : doublings);
-    if (wins) return {uint64_t(range_ + threshold + 1), 0, work};
-    return {0, uint64_t(range_ - threshold + 1), work};
-  }
-  COINSOLVE_HOT uint64_t pack(const Knowledge& known) const {
-    return (known.failures << bits_ | known.successes) << work_bits_ | known.work;
-  }
 
   // Buckets rise with the hash, so that `absorb` writes in order.
   COINSOLVE_HOT Word* bucket(const Key<kWords>& key) const {
@@ -150,38 +160,10 @@ class TranspositionTable {
     return true;
   }
 
-  // A full bucket gives up the entry that is cheapest to prove again.
-  COINSOLVE_HOT void merge(const Key<kWords>& key, Knowledge known) {
-    COINSOLVE_ASSERT((key[0] & ~key_mask_) == 0);
-    Word* const words = bucket(key);
-    const Lock lock(words, shared_);
-    Word* chosen = nullptr;
-    uint64_t least_work = UINT64_MAX;
-    for (size_t slot = 0; slot < kSlots; ++slot) {
-      Word* entry = words + kLockWords + slot * kWords;
-      const uint64_t first = read(entry[0]);
-      if (first == 0 || matches(entry, first, key)) {
-        known.successes = std::max(known.successes, successes(first));
-        known.failures = std::max(known.failures, failures(first));
-        known.work = std::max(known.work, first & work_mask_);
-        chosen = entry;
-        break;
-      }
-      if ((first & work_mask_) < least_work) {
-        least_work = first & work_mask_;
-        chosen = entry;
-      }
-    }
-    // No threshold is known both to succeed and to fail.
-    COINSOLVE_ASSERT(known.successes + known.failures <= uint64_t(2 * range_ + 1));
-    chosen[0].store(key[0] | pack(known), std::memory_order_relaxed);
-    for (size_t w = 1; w < kWords; ++w) chosen[w].store(key[w], std::memory_order_relaxed);
-  }
-
   Pages pages_;
   size_t buckets_;  // fewer than 2^32
   int range_, bits_, work_bits_;
-  uint64_t work_mask_, key_mask_;
+  uint64_t work_mask_, success_mask_, key_mask_;
   bool shared_ = false;
 };
 

@@ -18,8 +18,8 @@ TEST_CASE("a stored answer holds for the thresholds that it implies, and survive
   const Key<2> key{uint64_t{7} << clear_bits(kRange), 3}, other{key[0], 4};
   Budget budget(test_limits());
   TranspositionTable<2> small(1, kRange), large(8, kRange);
-  small.store(key, -2, true, 1);
-  small.store(key, 1, false, 1);
+  small.add(small.entry(key, -2, true, 1));
+  small.add(small.entry(key, 1, false, 1));
   large.absorb(small, 1, budget);
   for (const auto* table : {&small, &large}) {
     for (int threshold = -kRange; threshold <= kRange; ++threshold) {
@@ -29,14 +29,15 @@ TEST_CASE("a stored answer holds for the thresholds that it implies, and survive
       CHECK(!table->find(other, threshold));
     }
   }
-  CHECK_THROWS_AS(small.store(key, 1, true, 1), std::logic_error);
+  CHECK_THROWS_AS(small.add(small.entry(key, 1, true, 1)), std::logic_error);
 }
 
 TEST_CASE("a full bucket keeps the entry with the most work behind it") {
   TranspositionTable<1> table(1, kFullTakesRange);
   const auto key = [](uint64_t number) { return Key<1>{number << clear_bits(kFullTakesRange)}; };
-  table.store(key(1), 0, true, 1000);
-  for (uint64_t number = 2; number < 100; ++number) table.store(key(number), 0, false, 1);
+  table.add(table.entry(key(1), 0, true, 1000));
+  for (uint64_t number = 2; number < 100; ++number)
+    table.add(table.entry(key(number), 0, false, 1));
   CHECK(table.find(key(1), 0) == std::optional(true));
   CHECK(table.find(key(99), 0) == std::optional(false));
 }
