@@ -3,8 +3,8 @@
 #include <set>
 
 #include "budgets.hpp"
-#include "fight/key.hpp"
 #include "fight/plain.hpp"
+#include "fight/transposition_table.hpp"
 #include "fight/turn_bounds.hpp"
 #include "support/errors.hpp"
 
