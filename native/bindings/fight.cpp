@@ -3,11 +3,10 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "bindings/host.hpp"
-#include "fight/advice.hpp"
 #include "fight/checkpoint.hpp"
 #include "fight/coalitions.hpp"
 #include "fight/moves.hpp"
-#include "fight/tabulation.hpp"
+#include "fight/solver.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::bindings {

@@ -1,10 +1,10 @@
-#include "fight/advice.hpp"
-
+// A move for any position, within the budget's time or a count of play-outs.
 #include <algorithm>
 #include <bit>
 
 #include "fight/monte_carlo.hpp"
 #include "fight/moves.hpp"
+#include "fight/solver.hpp"
 #include "support/errors.hpp"
 
 namespace coinsolve::fight {

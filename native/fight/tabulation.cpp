@@ -1,6 +1,6 @@
-#include "fight/tabulation.hpp"
-
+// Lists the positions of a tablebase that play can reach.
 #include "cache/memory_cache.hpp"
+#include "fight/solver.hpp"
 #include "fight/tablebase.hpp"
 #include "support/errors.hpp"
 

@@ -13,10 +13,9 @@
 #include "change/puzzles.hpp"
 #include "change/solutions.hpp"
 #include "change/solver.hpp"
-#include "fight/advice.hpp"
 #include "fight/coalitions.hpp"
 #include "fight/moves.hpp"
-#include "fight/tabulation.hpp"
+#include "fight/solver.hpp"
 #include "folder.hpp"
 #include "support/random.hpp"
 
