@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "fight/monte_carlo.hpp"
+#include "fight/mcts.hpp"
 #include "fight/moves.hpp"
 #include "fight/solver.hpp"
 #include "support/errors.hpp"

@@ -1,15 +1,95 @@
-#include "fight/monte_carlo.hpp"
+// Monte Carlo tree search (UCT, by Kocsis and Szepesvari), in which each side plays for itself. It
+// only ever guides a guess: nothing here is a proof.
+#pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <vector>
 
-#include "fight/playout.hpp"
+#include "fight/moves.hpp"
+#include "fight/turn_bounds.hpp"
 #include "support/errors.hpp"
+#include "support/random.hpp"
 #include "support/workers.hpp"
 
 namespace coinsolve::fight {
-namespace {
+
+constexpr size_t kMostPlausibleMoves = 16;
+constexpr int kTakesListedACoin = 64, kTakesPlayedACoin = 4;
+constexpr uint64_t kTurnsASlip = 8;
+
+// The rules card's advice: lose as little as you can, and watch the pennies.
+inline int64_t thrift(const Game& game, const Move& move) {
+  const int64_t pennies = move.change[0] - (move.coin == 0);
+  return game.cents(move.change) - game.values[move.coin] + 4 * pennies * game.values[0];
+}
+
+template <class Use>
+void for_full_takes(const Position& position, int most_a_coin, Pacer& pacer, const Use& use) {
+  MoveGenerator moves(0);
+  int coin = -1, takes = 0;
+  while (moves.next(position.game, position.hands[position.turn], position.table, pacer)) {
+    use(moves.move());
+    takes = moves.move().coin == coin ? takes + 1 : 1;
+    coin = moves.move().coin;
+    if (takes == most_a_coin) moves.skip_rest_of_coin();
+  }
+}
+
+// The thriftiest, with ties to the smaller coin; but now and then any.
+inline Move noisy_move(const Position& position, Random& random, Pacer& pacer) {
+  const bool careless = random.next() % kTurnsASlip == 0;
+  Move best{};
+  int64_t best_score = INT64_MIN;
+  for_full_takes(position, kTakesPlayedACoin, pacer, [&](const Move& move) {
+    const int64_t score = careless ? int64_t(random.next() >> 1) : thrift(position.game, move);
+    if (score > best_score) {
+      best_score = score;
+      best = move;
+    }
+  });
+  return best;
+}
+
+// A seat with more coins than any other can have turns.
+inline int sure_winner(const Position& position, const TurnBounds& bounds) {
+  int richest = 0, most_coins = 0;
+  for (int seat = 0; seat < position.game.seats; ++seat) {
+    if (const int coins = count_coins(position.hands[seat]); coins > most_coins) {
+      most_coins = coins;
+      richest = seat;
+    }
+  }
+  for (int seat = 0; seat < position.game.seats; ++seat) {
+    if (seat != richest && bounds.most_of_hand(position.hands[seat]) >= most_coins) return -1;
+  }
+  return richest;
+}
+
+// A few takes to which nothing can be added, the thriftiest first. At least one, and found in a
+// moment however many moves there are. The game is not over.
+inline std::vector<Move> plausible_moves(const Position& position, Pacer& pacer) {
+  std::vector<Move> moves;
+  for_full_takes(position, kTakesListedACoin, pacer,
+                 [&](const Move& move) { moves.push_back(move); });
+  std::stable_sort(moves.begin(), moves.end(), [&](const Move& a, const Move& b) {
+    return thrift(position.game, a) > thrift(position.game, b);
+  });
+  moves.resize(std::min(moves.size(), kMostPlausibleMoves));
+  return moves;
+}
+
+// The winner when all play thriftily, with some noise. It stops once `bounds` leave no doubt.
+inline int play_out(Position position, const TurnBounds& bounds, Random& random, Pacer& pacer) {
+  for (;;) {
+    if (const int winner = sure_winner(position, bounds); winner >= 0) return winner;
+    for (int ply = 0; ply < position.game.seats; ++ply) {
+      if (position.is_over()) return position.turn;
+      position.play(noisy_move(position, random, pacer));
+    }
+  }
+}
 
 constexpr uint32_t kPlayoutsAStep = 16;
 // Until then, play-outs choose a node's moves better than its statistics would.
@@ -101,7 +181,7 @@ class Tree {
   std::vector<std::pair<uint32_t, Seats>> path_;
 };
 
-void grow(Tree& tree, uint64_t most_playouts, Budget& budget) {
+inline void grow(Tree& tree, uint64_t most_playouts, Budget& budget) {
   Pacer pacer(budget);
   try {
     for (uint64_t done; (done = budget.done()) < most_playouts && !tree.is_settled();) {
@@ -116,11 +196,11 @@ void grow(Tree& tree, uint64_t most_playouts, Budget& budget) {
   }
 }
 
-}  // namespace
-
-// Each thread grows a tree of its own, and their visits to the root's moves are added up.
-std::vector<Move> rank_by_playouts(const Position& root, Seats team, uint64_t seed,
-                                   uint32_t most_playouts, Budget& budget) {
+// The plausible moves, most promising first: a guess, and never empty. It plays until the budget's
+// time is up, `most_playouts` are played, or more would tell little. Play-outs are counted as the
+// budget's progress. Each thread grows a tree, and their visits to the root's moves are added up.
+inline std::vector<Move> rank_by_playouts(const Position& root, Seats team, uint64_t seed,
+                                          uint32_t most_playouts, Budget& budget) {
   Pacer pacer;
   const std::vector<Move> moves = plausible_moves(root, pacer);
   if (moves.size() == 1) return moves;
