@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <vector>
 
 #include "fight/moves.hpp"
@@ -113,8 +112,20 @@ class Tree {
     expand(0, moves);
   }
 
+  void grow(uint64_t most_playouts, Budget& budget) {
+    Pacer pacer(budget);
+    for (uint64_t done; (done = budget.done()) < most_playouts && !is_settled();) {
+      budget.poll();
+      const uint64_t count = std::min<uint64_t>(kPlayoutsAStep, most_playouts - done);
+      for (uint64_t i = 0; i < count; ++i) add_playout(pacer);
+      budget.advance(count);
+      budget.add_nodes(count);
+    }
+  }
+
   const Node& root_move(size_t place) const { return nodes_[1 + place]; }
 
+ private:
   // Whether one move is plainly the best, or all end alike.
   bool is_settled() const {
     const uint32_t visits = nodes_[0].visits;
@@ -148,7 +159,6 @@ class Tree {
     }
   }
 
- private:
   void expand(uint32_t node, const std::vector<Move>& moves) {
     nodes_[node].first_child = uint32_t(nodes_.size());
     nodes_[node].children = uint32_t(moves.size());
@@ -181,28 +191,13 @@ class Tree {
   std::vector<std::pair<uint32_t, Seats>> path_;
 };
 
-inline void grow(Tree& tree, uint64_t most_playouts, Budget& budget) {
-  Pacer pacer(budget);
-  try {
-    for (uint64_t done; (done = budget.done()) < most_playouts && !tree.is_settled();) {
-      budget.poll();
-      const uint64_t count = std::min<uint64_t>(kPlayoutsAStep, most_playouts - done);
-      for (uint64_t i = 0; i < count; ++i) tree.add_playout(pacer);
-      budget.advance(count);
-      budget.add_nodes(count);
-    }
-  } catch (const TimeoutError&) {
-    // The usual end.
-  }
-}
-
 // The plausible moves, most promising first: a guess, and never empty. It plays until the budget's
 // time is up, `most_playouts` are played, or more would tell little. Play-outs are counted as the
 // budget's progress. Each thread grows a tree, and their visits to the root's moves are added up.
 inline std::vector<Move> rank_by_playouts(const Position& root, Seats team, uint64_t seed,
                                           uint32_t most_playouts, Budget& budget) {
   Pacer pacer;
-  const std::vector<Move> moves = plausible_moves(root, pacer);
+  std::vector<Move> moves = plausible_moves(root, pacer);
   if (moves.size() == 1) return moves;
 
   budget.begin_stage("play-outs", 0);
@@ -215,24 +210,20 @@ inline std::vector<Move> rank_by_playouts(const Position& root, Seats team, uint
   }
   try {
     run_workers(budget, budget.threads(),
-                [&](int thread) { grow(trees[thread], most_playouts, budget); });
+                [&](int thread) { trees[thread].grow(most_playouts, budget); });
   } catch (const TimeoutError&) {
-    // The time ran out while the threads were ending.
+    // The usual end.
   }
 
-  std::vector<uint64_t> visits(moves.size());
-  for (const Tree& tree : trees) {
-    for (size_t place = 0; place < moves.size(); ++place) {
-      visits[place] += tree.root_move(place).visits;
-    }
+  std::vector<std::pair<Move, uint64_t>> visited;
+  for (size_t place = 0; place < moves.size(); ++place) {
+    visited.emplace_back(moves[place], 0);
+    for (const Tree& tree : trees) visited.back().second += tree.root_move(place).visits;
   }
-  std::vector<size_t> places(moves.size());
-  std::iota(places.begin(), places.end(), 0);
-  std::stable_sort(places.begin(), places.end(),
-                   [&](size_t a, size_t b) { return visits[a] > visits[b]; });
-  std::vector<Move> ranked;
-  for (const size_t place : places) ranked.push_back(moves[place]);
-  return ranked;
+  std::stable_sort(visited.begin(), visited.end(),
+                   [](auto& a, auto& b) { return a.second > b.second; });
+  for (size_t place = 0; place < moves.size(); ++place) moves[place] = visited[place].first;
+  return moves;
 }
 
 }  // namespace coinsolve::fight
