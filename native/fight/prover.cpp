@@ -105,13 +105,13 @@ class SizedProver final : public Prover {
                               int threads, uint64_t stop) {
     const auto abdada = threads > 1 ? std::make_unique<AbdadaTable>() : nullptr;
     table_.share(threads > 1);
-    std::atomic<bool> proved{false}, too_deep{false};
+    std::atomic<bool> proved{false};
     const auto should_continue = [&](uint64_t nodes) {
       budget_.advance(nodes);
       budget_.add_nodes(nodes);
       budget_.poll();
       if (budget_.nodes() > query_.tactics.most_nodes) throw OutOfNodes();
-      return !proved && !too_deep && budget_.done() < stop;
+      return !proved && budget_.done() < stop;
     };
     // Vectors may hold twice what they use.
     const size_t stack_bytes = std::max<size_t>(1 << 19, stack_bytes_ / 2 / threads);
@@ -121,14 +121,9 @@ class SizedProver final : public Prover {
     std::optional<Proof> first;
     run_workers(budget_, threads, [&](int) {
       Minimax<kWords> search(position, shared, budget_);
-      try {
-        const auto proof = dispatch(budget_.fast(), [&] { return search.run(threshold); });
-        if (proof && !proved.exchange(true)) first = proof;
-      } catch (const StackFull&) {
-        too_deep = true;  // Thrown from a worker, it would cancel the budget for good.
-      }
+      const auto proof = dispatch(budget_.fast(), [&] { return search.run(threshold); });
+      if (proof && !proved.exchange(true)) first = proof;
     });
-    if (too_deep && !proved) throw StackFull();
     return first;
   }
 
