@@ -148,8 +148,9 @@ class Tablebase {
     memory_cache::make_room(uint64_t(bytes(index)), budget.memory());
     scores_ = Pages(size_t(index.entries()) * sizeof(Score));
     const auto count = size_t(index.larger_sets());
-    for (size_t number = 0; number < count; ++number)
+    for (size_t number = 0; number < count; ++number) {
       larger_sets_.push_back(index.larger_set(number));
+    }
     const int threads = suits_threads(index) ? budget.threads() : 1;
 
     budget.begin_stage("positions", uint64_t(index.entries()));
