@@ -8,9 +8,8 @@ from argparse import Namespace
 from coinsolve import InputError, SearchLimitError, change
 from coinsolve.change import Board
 from coinsolve.cli._commands import Topic, seed_flag
-from coinsolve.cli._keys import input_or_arrow
 from coinsolve.cli._output import Status, count_of, print_table, say
-from coinsolve.cli._prompt import Quit, ask
+from coinsolve.cli._prompt import Quit, ask, input_or_arrow
 from coinsolve.cli.change._flags import MATCH_BUDGET, MATCH_GAMES, setup_flags
 from coinsolve.cli.change._grids import print_grids
 
