@@ -8,6 +8,7 @@ from coinsolve.cli._output import (
     Status,
     count_of,
     describe_size,
+    print_grids,
     print_json,
     print_table,
     say,
@@ -20,7 +21,6 @@ from coinsolve.cli.change._flags import (
     notation_flag,
     read_boards,
 )
-from coinsolve.cli.change._grids import print_grids
 from coinsolve.cli.change._solve import report_unsolvable
 
 

@@ -8,10 +8,9 @@ from argparse import Namespace
 from coinsolve import InputError, SearchLimitError, change
 from coinsolve.change import Board
 from coinsolve.cli._commands import Topic, seed_flag
-from coinsolve.cli._output import Status, count_of, print_table, say
+from coinsolve.cli._output import Status, count_of, print_grids, print_table, say
 from coinsolve.cli._prompt import Quit, ask, input_or_arrow
 from coinsolve.cli.change._flags import MATCH_BUDGET, MATCH_GAMES, setup_flags
-from coinsolve.cli.change._grids import print_grids
 
 _HELP = (
     "Make the rows above the middle mirror those below it. To slide a coin into the gap, type its "

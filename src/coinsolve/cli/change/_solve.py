@@ -6,7 +6,15 @@ from coinsolve import InputError, UnsolvableError, change
 from coinsolve._saving import replacing
 from coinsolve.change import Approximation, Board, Solution
 from coinsolve.cli._commands import Topic, checkpoint_flag, default_of, search_flags
-from coinsolve.cli._output import Status, count_of, fields_of, print_json, say, search_limits
+from coinsolve.cli._output import (
+    Status,
+    count_of,
+    fields_of,
+    print_grids,
+    print_json,
+    say,
+    search_limits,
+)
 from coinsolve.cli.change._flags import (
     SAMPLE,
     board_argument,
@@ -14,7 +22,6 @@ from coinsolve.cli.change._flags import (
     notation_flag,
     read_boards,
 )
-from coinsolve.cli.change._grids import print_grids
 
 _APPROXIMATE_SECONDS = default_of(change.approximate, "timeout")
 
