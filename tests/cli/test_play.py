@@ -86,7 +86,7 @@ def test_other_games_skip_what_cannot_be_solved_and_have_no_limit(cli):
 
 
 def test_on_a_large_board_q_and_u_are_cells_and_a_hint_may_be_unproved(cli, monkeypatch):
-    monkeypatch.setattr("coinsolve.cli.change._play._SECONDS_TO_SOLVE", 0)
+    monkeypatch.setattr("coinsolve.cli._play_change._SECONDS_TO_SOLVE", 0)
     monkeypatch.setattr(change, "approximate", functools.partial(change.approximate, timeout=0))
     setup = ["--coins", "6x1,6x5,6x10,6x25", "--rows", 5, "--cols", 5, "--seed", 1]
     ran = cli("change", "play", *setup, stdin="xwv\nu\np\nq\nhint\n")

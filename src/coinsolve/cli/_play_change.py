@@ -7,10 +7,10 @@ from argparse import Namespace
 
 from coinsolve import InputError, SearchLimitError, change
 from coinsolve.change import Board
+from coinsolve.cli._change import MATCH_BUDGET, MATCH_GAMES, setup_flags
 from coinsolve.cli._commands import Topic, seed_flag
 from coinsolve.cli._output import Status, count_of, print_grids, print_table, say
 from coinsolve.cli._prompt import Quit, ask, input_or_arrow
-from coinsolve.cli.change._flags import MATCH_BUDGET, MATCH_GAMES, setup_flags
 
 _HELP = (
     "Make the rows above the middle mirror those below it. To slide a coin into the gap, type its "
@@ -22,7 +22,7 @@ _MOST_SHUFFLES = 10_000
 _SECONDS_TO_SOLVE = 2
 
 
-def add_commands(topic: Topic) -> None:
+def add_command(topic: Topic) -> None:
     topic.add("play", play, "play a match of seven games", "--seed 1", seed_flag, setup_flags)
 
 

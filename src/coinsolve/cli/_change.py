@@ -1,0 +1,467 @@
+"""The commands of Change Change."""
+
+import os
+import sys
+from argparse import Namespace
+from typing import IO, Any, TextIO
+
+from coinsolve import IllegalMoveError, InputError, SearchLimitError, UnsolvableError, change
+from coinsolve._checks import warn, whole_number
+from coinsolve._saving import replacing
+from coinsolve.change import Approximation, Board, Census, Solution
+from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, default_of, search_flags
+from coinsolve.cli._output import (
+    Status,
+    count_of,
+    describe_size,
+    fields_of,
+    print_grids,
+    print_json,
+    print_table,
+    say,
+    search_limits,
+)
+
+SAMPLE = '"25 10 1 10 / 1 5 5 10 / 1 10 1 X"'
+MATCH_GAMES = default_of(Census.win_probability, "games")
+MATCH_BUDGET = default_of(Census.win_probability, "budget")
+_NAMED_TARGETS = ("sorted", "gap-first")
+
+
+def add_topic(topics: Any) -> Topic:
+    topic = Topic(topics, "change", "slide coins until the board mirrors", f"solve {SAMPLE}")
+    for add in (_add_solve, _add_board_commands, _add_batch, _add_deal, _add_census):
+        add(topic)
+    return topic
+
+
+def board_argument(parser: Parser) -> None:
+    parser.add_argument("board", metavar="BOARD", help="rows parted by /, with X for the gap")
+
+
+def setup_flags(parser: Parser) -> None:
+    for name, kind in (("coins", str), ("rows", int), ("cols", int)):
+        default = default_of(change.census, name)
+        parser.add_argument(f"--{name}", type=kind, default=default, help="default: %(default)s")
+
+
+def goal_flags(parser: Parser) -> None:
+    parser.add_argument(
+        "--target",
+        metavar="BOARD",
+        help="reach this board instead of a mirror; sorted and gap-first are the coins in rising "
+        "order, with the gap last or first",
+    )
+    parser.add_argument("--rows", type=int, help="the rows of a board given as one flat row")
+    parser.add_argument("--cols", type=int, help="its columns")
+    parser.add_argument(
+        "--gap", metavar="VALUE", help="the value that stands for the gap, in boards and targets"
+    )
+
+
+def notation_flag(parser: Parser) -> None:
+    parser.add_argument(
+        "--notation",
+        choices=("cell", "coin", "gap"),
+        default="cell",
+        help="a move is the letter of the cell that a coin leaves (the default, up to 26 cells), "
+        "or the way that the coin or the gap goes: U, D, L or R",
+    )
+
+
+def read_boards(flags: Namespace) -> tuple[Board, Board | str | None]:
+    target = read_target(flags)
+    try:
+        board = Board.parse(
+            flags.board, rows=flags.rows, cols=flags.cols, target=target, gap=flags.gap
+        )
+        return board, target
+    except InputError:
+        if os.path.isfile(flags.board):
+            raise InputError(f"{flags.board} is a file; solve it with change batch") from None
+        raise
+
+
+def read_target(flags: Namespace) -> Board | str | None:
+    """`--rows` and `--cols` shape a flat target too. A name is left for the game to read."""
+    text: str | None = flags.target
+    if text is None or text.strip().lower() in _NAMED_TARGETS:
+        return text
+    try:
+        return Board.parse(text, rows=flags.rows, cols=flags.cols, gap=getattr(flags, "gap", None))
+    except InputError as error:
+        raise InputError(f"the target: {error}") from None
+
+
+def file_or_stream(name: str, stream: TextIO) -> str | IO[Any]:
+    """`-` is the stream, as bytes if it has them, so that the locale has no say."""
+    return getattr(stream, "buffer", stream) if name == "-" else name
+
+
+_KEYWORDS = "target rows cols gap layout column cells target_column encoding"
+
+
+def reading_flags(parser: Parser) -> None:
+    reading = parser.add_argument_group("reading")
+    reading.add_argument(
+        "--layout",
+        choices=("lines", "cells", "column", "grids", "pairs", "json"),
+        help="a board a line, a cell a column, a column of boards, grids, each board followed "
+        "by its target, or JSON (default: tell from the file)",
+    )
+    reading.add_argument(
+        "--column", metavar="NAME", help="the column or JSON key of the boards (default: board)"
+    )
+    reading.add_argument(
+        "--cells",
+        metavar="FIRST-LAST",
+        help="the columns that hold the cells, by number from 1 or by name",
+    )
+    reading.add_argument(
+        "--target-column",
+        metavar="NAME",
+        help="the column or JSON key of each row's target, or FIRST-LAST for its cells "
+        "(default: target or goal)",
+    )
+    reading.add_argument("--encoding", metavar="NAME", help="default: tell from the file")
+
+
+def reading_keywords(flags: Namespace) -> dict[str, Any]:
+    """For `solve_file`. They include the flags of the goal."""
+    return {name: getattr(flags, name) for name in _KEYWORDS.split()}
+
+
+_APPROXIMATE_SECONDS = default_of(change.approximate, "timeout")
+
+
+def _add_solve(topic: Topic) -> None:
+    flags = (board_argument, goal_flags, notation_flag, checkpoint_flag, search_flags)
+    parser = topic.add("solve", solve, "find a shortest solution", f"{SAMPLE} --steps", *flags)
+    parser.add_argument(
+        "--method", choices=("auto", "ida", "table"), default="auto", help="default: the cheaper"
+    )
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument(
+        "--approximate",
+        action="store_true",
+        help=f"give the best solution found within --timeout, or {_APPROXIMATE_SECONDS:g} second",
+    )
+    either.add_argument("--all", action="store_true", help="list every shortest solution")
+    parser.add_argument("--steps", action="store_true", help="show the board after each move")
+    parser.add_argument("--svg", metavar="FILE", help="save the solution as an animation")
+
+
+def solve(flags: Namespace) -> Status:
+    if flags.method != "auto" and (flags.approximate or flags.all):
+        raise InputError("--approximate and --all choose their own method; leave out --method")
+    if flags.checkpoint is not None and (flags.approximate or flags.all):
+        raise InputError("--checkpoint saves only the search for one shortest solution")
+    board, target = read_boards(flags)
+    try:
+        result, every = _search(flags, board, target)
+    except UnsolvableError as error:
+        return report_unsolvable(flags, error)
+
+    moves = result.moves
+    steps = board.steps(moves, notation=flags.notation)
+    if flags.json:
+        extras = {"steps": steps} if flags.steps else {}
+        listed = {"solutions": every} if flags.all else {}
+        print_json({**fields_of(result), **extras, **listed})
+    else:
+        panels = [(f"move {n}: {moves[n - 1]}", step.board) for n, step in enumerate(steps, 1)]
+        print_grids([("start", board), *(panels if flags.steps else [("goal", result.final)])])
+        say(_describe(result, moves, every))
+    if flags.svg:
+        with replacing(flags.svg) as file:
+            file.write(result.to_svg().encode())
+    return Status.DONE
+
+
+def report_unsolvable(flags: Namespace, error: UnsolvableError) -> Status:
+    if flags.json:
+        print_json({"length": None, "reason": str(error)})
+    else:
+        say(f"Unsolvable: {error}.")
+    return Status.NOT_SOLVED
+
+
+def _search(
+    flags: Namespace, board: Board, target: Board | str | None
+) -> tuple[Solution | Approximation, list[str]]:
+    """The result, and with --all every shortest solution."""
+    with search_limits(flags) as limits:
+        limits["notation"] = flags.notation
+        if flags.approximate:
+            if flags.timeout is None:
+                limits["timeout"] = _APPROXIMATE_SECONDS
+            return change.approximate(board, target=target, **limits), []
+        first = change.solve(
+            board, target=target, method=flags.method, checkpoint=flags.checkpoint, **limits
+        )
+        if not flags.all:
+            return first, []
+        if flags.timeout is not None:
+            limits["timeout"] = max(0, flags.timeout - first.seconds)
+        return first, list(change.solutions(board, target=target, **limits))
+
+
+def _describe(result: Solution | Approximation, moves: str, every: list[str]) -> str:
+    length = count_of(result.length, "move")
+    if isinstance(result, Approximation) and not result.optimal:
+        return (
+            f"The best solution found has {length}: {moves}\n"
+            f"There may be a shorter one, but none has fewer than {result.lower_bound}."
+        )
+    if len(every) > 1:
+        return "\n".join([f"The {len(every):,} shortest solutions have {length}:", *every])
+    article = "The only" if every else "The"
+    return f"{article} shortest solution has {length}{f': {moves}' if moves else '.'}"
+
+
+def _add_board_commands(topic: Topic) -> None:
+    on_board = (board_argument, goal_flags, search_flags)
+    example = '"1 5 10 / 25 25 10 / 1 5 X" F'
+    parser = topic.add("verify", verify, "check a solution", example, *on_board, notation_flag)
+    parser.add_argument("moves", metavar="MOVES", help="letters, as in KJF")
+
+    topic.add("analyze", analyze, "rank every first move", SAMPLE, *on_board)
+
+    summary = "build and store the strongest tables that fit the memory"
+    topic.add("prepare", prepare, summary, SAMPLE, *on_board)
+
+
+def verify(flags: Namespace) -> Status:
+    board, target = read_boards(flags)
+    try:
+        moves = board.steps(flags.moves, notation=flags.notation)
+    except IllegalMoveError as error:
+        if flags.json:
+            print_json({"solved": False, "index": error.index, "reason": str(error)})
+        raise
+    final = moves[-1].board if moves else board
+    solved = final.is_solved(target)
+    status = Status.DONE if solved else Status.NOT_SOLVED
+    shortest = None
+    try:
+        with search_limits(flags) as limits:
+            shortest = change.solve(board, target=target, **limits).length
+        remark = f"The shortest solution has {count_of(shortest, 'move')}."
+    except UnsolvableError as error:
+        remark = f"No moves can: {error}."
+    except SearchLimitError as error:
+        remark = f"The shortest solution is not known: {error}."
+        status = Status.LIMIT if solved else status
+
+    if flags.json:
+        print_json({"solved": solved, "length": len(moves), "final": final, "shortest": shortest})
+    else:
+        print_grids([("start", board), ("end", final)])
+        say(f"{'Solved' if solved else 'Not solved'} in {count_of(len(moves), 'move')}. {remark}")
+    return status
+
+
+def analyze(flags: Namespace) -> Status:
+    board, target = read_boards(flags)
+    try:
+        with search_limits(flags) as limits:
+            lengths = change.analyze(board, target=target, **limits)
+    except UnsolvableError as error:
+        return report_unsolvable(flags, error)
+
+    if flags.json:
+        print_json(lengths)
+        return Status.DONE
+    print_grids([("start", board)])
+    rows = []
+    for letter, length in lengths.items():
+        (step,) = board.steps(letter)
+        rows.append((letter, f"{step.coin} {step.direction}", str(length)))
+    print_table(("move", "coin", ">shortest solution with it"), rows)
+    return Status.DONE
+
+
+def prepare(flags: Namespace) -> Status:
+    board, target = read_boards(flags)
+    with search_limits(flags) as limits:
+        tables = change.prepare(board, target=target, **limits)
+    if flags.json:
+        print_json({"tables": tables})
+        return Status.DONE
+    for table in tables:
+        refused = "not stored, as the cache is off, too small or read-only"
+        state = "stored" if table["stored"] else refused
+        print(f"{table['name']}: {describe_size(table['bytes'])}, {state}")
+    if not tables:
+        say("No table would help these boards within this memory.")
+    return Status.DONE
+
+
+def _add_batch(topic: Topic) -> None:
+    example = f"echo {SAMPLE} | coinsolve change batch -"
+    parser = topic.add("batch", batch, "solve a file of boards", example, goal_flags, search_flags)
+    parser.add_argument("file", metavar="FILE", help="the boards, or - for standard input")
+    parser.add_argument(
+        "--board-timeout",
+        type=float,
+        metavar="SECONDS",
+        help="leave a board unfinished after this long, and go on",
+    )
+    parser.add_argument(
+        "--keep-going", action="store_true", help="mark a bad row invalid, and go on"
+    )
+    parser.add_argument(
+        "--approximate",
+        action="store_true",
+        help="give each board the best solution found in its time, with a lower bound",
+    )
+    parser.add_argument(
+        "--no-moves", dest="moves", action="store_false", help="leave the column moves empty"
+    )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    notation_flag(parser)
+    reading_flags(parser)
+
+    writing = parser.add_argument_group("writing")
+    writing.add_argument("--output", metavar="FILE", help="write the results here")
+    writing.add_argument(
+        "--resume", action="store_true", help="keep the rows that an earlier run left there"
+    )
+    writing.add_argument(
+        "--output-encoding", metavar="NAME", help="utf-8-sig suits Excel (default: utf-8)"
+    )
+
+
+def batch(flags: Namespace) -> Status:
+    if flags.scheduler:
+        import logging
+
+        # It would log a lost connection with a long traceback, before our own message.
+        logging.getLogger("distributed.client").disabled = True
+    try:
+        with search_limits(flags) as limits:
+            tally = change.solve_file(
+                file_or_stream(flags.file, sys.stdin),
+                file_or_stream(flags.output or "-", sys.stdout),
+                output_encoding=flags.output_encoding,
+                json=flags.json,
+                approximate=flags.approximate,
+                notation=flags.notation,
+                keep_going=flags.keep_going,
+                moves=flags.moves,
+                resume=flags.resume,
+                scheduler=flags.scheduler,
+                board_timeout=flags.board_timeout,
+                **reading_keywords(flags),
+                **limits,
+            )
+    except SearchLimitError as error:  # the rows tell of it, so it gets no JSON of its own
+        warn("; ".join([str(error), *getattr(error, "__notes__", ())]))
+        return Status.BAD_INPUT if error.partial and error.partial.invalid else Status.LIMIT
+    if tally.invalid:
+        return Status.BAD_INPUT
+    return Status.LIMIT if tally.unfinished else Status.DONE
+
+
+_SETUP = {"coins": str, "rows": int, "cols": int}
+
+
+def _add_deal(topic: Topic) -> None:
+    summary = "print random shuffles, a board a line"
+    parser = topic.add("deal", deal, summary, "7 --length 12 --seed 1", search_flags)
+    parser.add_argument("count", type=int, metavar="N", help="how many")
+    for name, kind in _SETUP.items():
+        usual = default_of(change.deal, name)
+        parser.add_argument(f"--{name}", type=kind, help=f"default: the target's, or {usual}")
+    parser.add_argument(
+        "--target",
+        metavar="BOARD",
+        help="only shuffles that can reach this board, sorted or gap-first",
+    )
+    parser.add_argument(
+        "--length", type=int, metavar="L", help="only shuffles whose shortest solution is this long"
+    )
+    parser.add_argument(
+        "--walk", type=int, metavar="N", help="make each board by N random moves from the target"
+    )
+    parser.add_argument("--any-gap", action="store_true", help="put the gap anywhere, not last")
+    parser.add_argument("--distinct", action="store_true", help="print no board twice")
+    parser.add_argument("--seed", type=int, metavar="N", help="repeat the same deal")
+
+
+def deal(flags: Namespace) -> Status:
+    setup = {name: getattr(flags, name) for name in _SETUP if getattr(flags, name) is not None}
+    order = {"target": read_target(flags), "length": flags.length, "seed": flags.seed}
+    order |= {"walk": flags.walk, "any_gap": flags.any_gap, "distinct": flags.distinct}
+    with search_limits(flags) as limits:
+        boards = change.deal(flags.count, **setup, **order, **limits)
+    for cells in boards:
+        board = Board(cells.tolist())
+        if flags.json:
+            print_json({"board": board})
+        else:
+            print(board)
+    return Status.DONE
+
+
+_BAR_WIDTH = 40
+_MOST_GAMES = 100  # as in win_probability, but refused before the search
+
+
+def _add_census(topic: Topic) -> None:
+    example = "--coins 4x1,2x5,2x10 --rows 3 --cols 3"
+    parser = topic.add("census", census, "solve every shuffle", example, search_flags)
+    setup_flags(parser)
+    for name, default, meaning in [
+        ("--games", MATCH_GAMES, "the games in a match"),
+        ("--budget", MATCH_BUDGET, "the most moves that win a match"),
+    ]:
+        help_text = f"{meaning} (default: {default})"
+        parser.add_argument(name, type=int, default=default, metavar="N", help=help_text)
+    parser.add_argument("--output", metavar="FILE", help="write each shuffle's solution as CSV")
+    parser.add_argument("--plot", metavar="FILE", help="draw the lengths and the match totals")
+
+
+def census(flags: Namespace) -> Status:
+    games = whole_number(flags.games, "--games", 1, _MOST_GAMES)
+    budget = whole_number(flags.budget, "--budget", 0)
+    if flags.plot:
+        from coinsolve.cli import _plot
+
+        _plot.check_can_save(flags.plot)
+    with search_limits(flags) as limits:
+        output = file_or_stream(flags.output, sys.stdout) if flags.output else None
+        result = change.census(flags.coins, flags.rows, flags.cols, output=output, **limits)
+    chance = float(result.win_probability(games, budget))
+    if flags.json:
+        print_json({**fields_of(result), "win_probability": chance})
+    else:
+        _describe_census(result, games, budget, chance)
+    if flags.plot and result.mean is None:
+        raise InputError(f"no shuffle can be solved, so there is nothing to draw in {flags.plot}")
+    if flags.plot:
+        _plot.save(result, games, budget, flags.plot)
+    return Status.DONE
+
+
+def _describe_census(result: Census, games: int, budget: int, chance: float) -> None:
+    say(f"Change Change: {count_of(result.shuffles, 'shuffle')}, {result.unsolvable:,} unsolvable.")
+    if result.mean is None:
+        return
+    tallest = max(result.histogram.values())
+    # No rich table, as loading rich would take longer than the census.
+    width = max(len("shuffles"), len(f"{tallest:,}"))
+    print(f"\nmoves  {'shuffles':>{width}}  {'':{_BAR_WIDTH}}")
+    for length, count in result.histogram.items():
+        print(f"{length:5}  {count:{width},}  {_bar(count / tallest):{_BAR_WIDTH}}")
+    say(f"\nThe shortest solution has {result.mean:.2f} moves on average.")
+    say(f"The hardest shuffles take {max(result.histogram)}, such as {result.hardest[0]}")
+    say(
+        f"Perfect play wins a match ({count_of(games, 'game')} in {count_of(budget, 'move')}) "
+        f"with probability {chance:.6g}."
+    )
+
+
+def _bar(share: float) -> str:
+    block = "\N{FULL BLOCK}" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
+    return block * round(share * _BAR_WIDTH) or "."
