@@ -8,7 +8,7 @@ import coinsolve
 from coinsolve import InputError, change
 from coinsolve._coins import as_coins, describe_coins
 from coinsolve.change import Board
-from coinsolve.cli.fight._play import _parse_move
+from coinsolve.cli._play_fight import _parse_move
 from tests.cases import SAMPLE, SAMPLE_MOVES
 from tests.change.test_table_cache import MIRROR, TARGET, only_table, solve_afresh
 from tests.files.runs import run_file

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from coinsolve.cli.fight import _opponent
-from coinsolve.cli.fight._opponent import choose_move, move_at_level, throws_away_a_win
+from coinsolve.cli import _play_fight
+from coinsolve.cli._play_fight import choose_move, move_at_level, throws_away_a_win
 from coinsolve.fight import Move, Position
 from tests.cli.terminal import terminal
 
@@ -13,7 +13,7 @@ from tests.cli.terminal import terminal
 @pytest.fixture(autouse=True)
 def patient_engine(monkeypatch):
     """What the engine proves must not depend on how busy the machine is."""
-    monkeypatch.setattr("coinsolve.cli.fight._opponent._SECONDS_A_QUESTION", 60)
+    monkeypatch.setattr("coinsolve.cli._play_fight._SECONDS_A_QUESTION", 60)
 
 
 def test_fight_names_the_move_that_threw_away_a_win(cli):
@@ -41,7 +41,7 @@ def test_people_can_play_each_other(cli):
 
 
 def test_engines_finish_a_game(cli, monkeypatch):
-    monkeypatch.setattr("coinsolve.cli.fight._opponent._SECONDS_A_QUESTION", 0.1)
+    monkeypatch.setattr("coinsolve.cli._play_fight._SECONDS_A_QUESTION", 0.1)
     ran = cli("fight", "play", "--players", 4, "--coins", "1,5,10", "--seat", "none", "--seed", 3)
     assert ran.out.count("is out") == 3
     assert re.search(r"Seat \d wins.\n$", ran.out)
@@ -62,7 +62,7 @@ def test_at_a_terminal_initials_are_coins_and_only_a_hint_tells_the_winner():
 
 @pytest.mark.parametrize(("level", "fewest", "most"), [("easy", 0, 4), ("fair", 6, 15)])
 def test_a_level_wins_its_share_against_the_card_s_advice(level, fewest, most, monkeypatch):
-    monkeypatch.setattr(_opponent, "choose_move", functools.cache(choose_move))
+    monkeypatch.setattr(_play_fight, "choose_move", functools.cache(choose_move))
     won = 0
     for game in range(20):
         rng, position = random.Random(game), Position.start()
@@ -77,7 +77,7 @@ def test_a_level_wins_its_share_against_the_card_s_advice(level, fewest, most, m
 
 
 def test_a_game_too_large_to_prove_gets_a_legal_guess(monkeypatch):
-    monkeypatch.setattr("coinsolve.cli.fight._opponent._SECONDS_A_QUESTION", 0)
+    monkeypatch.setattr("coinsolve.cli._play_fight._SECONDS_A_QUESTION", 0)
     assert choose_move(Position(["20x1,20x25"] * 3, "9x1,9x5")) == (
         Move(25, "9x1,3x5"),
         "a best guess, not proved",

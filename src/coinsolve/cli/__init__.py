@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
 from coinsolve import InputError, SearchLimitError, __version__
-from coinsolve.cli import _cache, _change, _play_change, fight
+from coinsolve.cli import _cache, _change, _fight, _play_change, _play_fight
 from coinsolve.cli._commands import Parser, run_command
 from coinsolve.cli._output import Status, print_json, say
 
@@ -101,8 +101,8 @@ def _run(arguments: Sequence[str] | None) -> int:
     parser.add_argument("--version", action="version", version=f"coinsolve {__version__}")
     topics = parser.add_subparsers(required=True, metavar="TOPIC")
     _play_change.add_command(_change.add_topic(topics))
-    for module in (fight, _cache):
-        module.add_topic(topics)
+    _play_fight.add_command(_fight.add_topic(topics))
+    _cache.add_topic(topics)
     flags = parser.parse_args(arguments)
     with warnings.catch_warnings():
         warnings.simplefilter("always", UserWarning)

@@ -1,20 +1,29 @@
 """A game of FIGHT between people and the engine."""
 
+from __future__ import annotations
+
+import contextlib
 import dataclasses
 import re
 from argparse import Namespace
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from coinsolve import InputError
+from coinsolve import InputError, SearchLimitError, fight
 from coinsolve._checks import whole_number
 from coinsolve._coins import INITIALS
 from coinsolve.cli._commands import Topic, seed_flag
+from coinsolve.cli._fight import describe, new_game, new_game_flags, parse_seats, print_position
 from coinsolve.cli._output import Status, say
 from coinsolve.cli._prompt import Quit, ask
-from coinsolve.cli.fight._opponent import SLIPS, choose_move, move_at_level, throws_away_a_win
-from coinsolve.cli.fight._position import new_game, new_game_flags, parse_seats, print_position
-from coinsolve.fight import Move, Position
+from coinsolve.fight import Move, Outcome, Position
 
+if TYPE_CHECKING:
+    from random import Random
+
+# By level, the share of its moves that the engine makes at random.
+SLIPS = {"easy": 1 / 2, "fair": 1 / 8, "perfect": 0.0}
+_SECONDS_A_QUESTION = 0.9
 _HELP = (
     "Type the coin that you play, then any change that you take from the table:\n"
     "10 5 1 1 plays a 10 and takes a 5 and two 1s. So does D N P P, as P, N, D and Q stand for a "
@@ -27,7 +36,7 @@ _CHANGE = {
 }
 
 
-def add_commands(topic: Topic) -> None:
+def add_command(topic: Topic) -> None:
     summary = "play against the engine or other people"
     parser = topic.add("play", play, summary, "--players 3 --seed 1", new_game_flags, seed_flag)
     parser.add_argument(
@@ -127,3 +136,39 @@ def _parse_move(line: str) -> Move:
 
 def _values_of_initials(initials: re.Match[str]) -> str:
     return " ".join(str(INITIALS[letter]) for letter in initials[0].upper())
+
+
+def move_at_level(position: Position, level: str, rng: Random) -> Move:
+    if rng.random() < SLIPS[level]:
+        with contextlib.suppress(InputError):  # there are too many moves to list
+            return rng.choice(position.legal_moves())
+    return choose_move(position)[0]
+
+
+def choose_move(position: Position) -> tuple[Move, str]:
+    """A move, and words for how sure it is."""
+    outcome = _solve_duel(position)
+    if outcome and outcome.move:
+        return outcome.move, f"proved: {describe(outcome)}"
+    advice = fight.advise(position, timeout=_SECONDS_A_QUESTION)
+    if advice.proved:
+        return advice.move, f"proved: seat {position.turn} wins"
+    return advice.move, "a best guess, not proved"
+
+
+def throws_away_a_win(position: Position, move: Move) -> Move | None:
+    """A move that would have won, if two players are left and this one is proved to lose."""
+    before = _solve_duel(position)
+    if not before or position.turn not in before.winners:
+        return None
+    after = _solve_duel(position.play(move))
+    return before.move if after and position.turn not in after.winners else None
+
+
+def _solve_duel(position: Position) -> Outcome | None:
+    if sum(map(bool, position.hands)) > 2:
+        return None
+    try:
+        return fight.solve(position, timeout=_SECONDS_A_QUESTION)
+    except SearchLimitError:
+        return None

@@ -1,8 +1,9 @@
-"""The commands on a FIGHT position."""
+"""The commands of FIGHT."""
 
 import re
 import time
 from argparse import Namespace
+from typing import Any
 
 from coinsolve import InputError, fight
 from coinsolve._checks import show
@@ -22,7 +23,8 @@ from coinsolve.fight import Outcome, Position
 _USUAL_COINS = default_of(Position.start, "coins")
 
 
-def add_commands(topic: Topic) -> None:
+def add_topic(topics: Any) -> Topic:
+    topic = Topic(topics, "fight", "be the last player with coins", "solve")
     on_position = (new_game_flags, _position_flags, search_flags)
     example = "--players 3 --team 0,2"
     summary = "find who wins, and how"
@@ -41,6 +43,7 @@ def add_commands(topic: Topic) -> None:
     example = "--players 4 --coins 2x1,1x5"
     parser = topic.add("coalitions", coalitions, summary, example, *on_position, checkpoint_flag)
     parser.set_defaults(keys_at_a_limit=("wins", "smallest"))
+    return topic
 
 
 def new_game_flags(parser: Parser) -> None:
