@@ -9,7 +9,8 @@ from coinsolve import IllegalMoveError, InputError, SearchLimitError, Unsolvable
 from coinsolve._checks import warn, whole_number
 from coinsolve._saving import replacing
 from coinsolve.change import Approximation, Board, Census, Solution
-from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, default_of, search_flags
+from coinsolve.change._notation import format_grid
+from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, default_of, search, search_flags
 from coinsolve.cli._output import (
     Status,
     count_of,
@@ -19,7 +20,6 @@ from coinsolve.cli._output import (
     print_json,
     print_table,
     say,
-    search_limits,
 )
 
 SAMPLE = '"25 10 1 10 / 1 5 5 10 / 1 10 1 X"'
@@ -98,9 +98,6 @@ def file_or_stream(name: str, stream: TextIO) -> str | IO[Any]:
     return getattr(stream, "buffer", stream) if name == "-" else name
 
 
-_KEYWORDS = "target rows cols gap layout column cells target_column encoding"
-
-
 def reading_flags(parser: Parser) -> None:
     reading = parser.add_argument_group("reading")
     reading.add_argument(
@@ -126,14 +123,6 @@ def reading_flags(parser: Parser) -> None:
     reading.add_argument("--encoding", metavar="NAME", help="default: tell from the file")
 
 
-def reading_keywords(flags: Namespace) -> dict[str, Any]:
-    """For `solve_file`. They include the flags of the goal."""
-    return {name: getattr(flags, name) for name in _KEYWORDS.split()}
-
-
-_APPROXIMATE_SECONDS = default_of(change.approximate, "timeout")
-
-
 def _add_solve(topic: Topic) -> None:
     flags = (board_argument, goal_flags, notation_flag, checkpoint_flag, search_flags)
     parser = topic.add("solve", solve, "find a shortest solution", f"{SAMPLE} --steps", *flags)
@@ -144,7 +133,7 @@ def _add_solve(topic: Topic) -> None:
     either.add_argument(
         "--approximate",
         action="store_true",
-        help=f"give the best solution found within --timeout, or {_APPROXIMATE_SECONDS:g} second",
+        help="give the best solution found within --timeout, or 1 second",
     )
     either.add_argument("--all", action="store_true", help="list every shortest solution")
     parser.add_argument("--steps", action="store_true", help="show the board after each move")
@@ -158,7 +147,13 @@ def solve(flags: Namespace) -> Status:
         raise InputError("--checkpoint saves only the search for one shortest solution")
     board, target = read_boards(flags)
     try:
-        result, every = _search(flags, board, target)
+        result: Solution | Approximation = search(
+            change.approximate if flags.approximate else change.solve,
+            flags,
+            board=board,
+            target=target,
+        )
+        every = [*search(change.solutions, flags, board=board, target=target)] if flags.all else []
     except UnsolvableError as error:
         return report_unsolvable(flags, error)
 
@@ -184,26 +179,6 @@ def report_unsolvable(flags: Namespace, error: UnsolvableError) -> Status:
     else:
         say(f"Unsolvable: {error}.")
     return Status.NOT_SOLVED
-
-
-def _search(
-    flags: Namespace, board: Board, target: Board | str | None
-) -> tuple[Solution | Approximation, list[str]]:
-    """The result, and with --all every shortest solution."""
-    with search_limits(flags) as limits:
-        limits["notation"] = flags.notation
-        if flags.approximate:
-            if flags.timeout is None:
-                limits["timeout"] = _APPROXIMATE_SECONDS
-            return change.approximate(board, target=target, **limits), []
-        first = change.solve(
-            board, target=target, method=flags.method, checkpoint=flags.checkpoint, **limits
-        )
-        if not flags.all:
-            return first, []
-        if flags.timeout is not None:
-            limits["timeout"] = max(0, flags.timeout - first.seconds)
-        return first, list(change.solutions(board, target=target, **limits))
 
 
 def _describe(result: Solution | Approximation, moves: str, every: list[str]) -> str:
@@ -244,8 +219,7 @@ def verify(flags: Namespace) -> Status:
     status = Status.DONE if solved else Status.NOT_SOLVED
     shortest = None
     try:
-        with search_limits(flags) as limits:
-            shortest = change.solve(board, target=target, **limits).length
+        shortest = search(change.solve, flags, board=board, target=target).length
         remark = f"The shortest solution has {count_of(shortest, 'move')}."
     except UnsolvableError as error:
         remark = f"No moves can: {error}."
@@ -264,8 +238,7 @@ def verify(flags: Namespace) -> Status:
 def analyze(flags: Namespace) -> Status:
     board, target = read_boards(flags)
     try:
-        with search_limits(flags) as limits:
-            lengths = change.analyze(board, target=target, **limits)
+        lengths = search(change.analyze, flags, board=board, target=target)
     except UnsolvableError as error:
         return report_unsolvable(flags, error)
 
@@ -283,8 +256,7 @@ def analyze(flags: Namespace) -> Status:
 
 def prepare(flags: Namespace) -> Status:
     board, target = read_boards(flags)
-    with search_limits(flags) as limits:
-        tables = change.prepare(board, target=target, **limits)
+    tables = search(change.prepare, flags, board=board, target=target)
     if flags.json:
         print_json({"tables": tables})
         return Status.DONE
@@ -338,23 +310,10 @@ def batch(flags: Namespace) -> Status:
 
         # It would log a lost connection with a long traceback, before our own message.
         logging.getLogger("distributed.client").disabled = True
+    source = file_or_stream(flags.file, sys.stdin)
+    output = file_or_stream(flags.output or "-", sys.stdout)
     try:
-        with search_limits(flags) as limits:
-            tally = change.solve_file(
-                file_or_stream(flags.file, sys.stdin),
-                file_or_stream(flags.output or "-", sys.stdout),
-                output_encoding=flags.output_encoding,
-                json=flags.json,
-                approximate=flags.approximate,
-                notation=flags.notation,
-                keep_going=flags.keep_going,
-                moves=flags.moves,
-                resume=flags.resume,
-                scheduler=flags.scheduler,
-                board_timeout=flags.board_timeout,
-                **reading_keywords(flags),
-                **limits,
-            )
+        tally = search(change.solve_file, flags, source=source, output=output)
     except SearchLimitError as error:  # the rows tell of it, so it gets no JSON of its own
         warn("; ".join([str(error), *getattr(error, "__notes__", ())]))
         return Status.BAD_INPUT if error.partial and error.partial.invalid else Status.LIMIT
@@ -369,7 +328,7 @@ _SETUP = {"coins": str, "rows": int, "cols": int}
 def _add_deal(topic: Topic) -> None:
     summary = "print random shuffles, a board a line"
     parser = topic.add("deal", deal, summary, "7 --length 12 --seed 1", search_flags)
-    parser.add_argument("count", type=int, metavar="N", help="how many")
+    parser.add_argument("n", type=int, metavar="N", help="how many")
     for name, kind in _SETUP.items():
         usual = default_of(change.deal, name)
         parser.add_argument(f"--{name}", type=kind, help=f"default: the target's, or {usual}")
@@ -390,13 +349,8 @@ def _add_deal(topic: Topic) -> None:
 
 
 def deal(flags: Namespace) -> Status:
-    setup = {name: getattr(flags, name) for name in _SETUP if getattr(flags, name) is not None}
-    order = {"target": read_target(flags), "length": flags.length, "seed": flags.seed}
-    order |= {"walk": flags.walk, "any_gap": flags.any_gap, "distinct": flags.distinct}
-    with search_limits(flags) as limits:
-        boards = change.deal(flags.count, **setup, **order, **limits)
-    for cells in boards:
-        board = Board(cells.tolist())
+    for cells in search(change.deal, flags):
+        board = format_grid(cells.tolist())
         if flags.json:
             print_json({"board": board})
         else:
@@ -429,9 +383,8 @@ def census(flags: Namespace) -> Status:
         from coinsolve.cli import _plot
 
         _plot.check_can_save(flags.plot)
-    with search_limits(flags) as limits:
-        output = file_or_stream(flags.output, sys.stdout) if flags.output else None
-        result = change.census(flags.coins, flags.rows, flags.cols, output=output, **limits)
+    output = file_or_stream(flags.output, sys.stdout) if flags.output else None
+    result = search(change.census, flags, output=output)
     chance = float(result.win_probability(games, budget))
     if flags.json:
         print_json({**fields_of(result), "win_probability": chance})

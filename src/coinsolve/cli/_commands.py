@@ -1,17 +1,23 @@
-"""How a command is declared, and the flags that both games share."""
+"""How a command is declared and run, and the flags that both games share."""
 
 import argparse
+import contextlib
 import inspect
 import sys
-from collections.abc import Callable
-from typing import Any, NoReturn
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn, TypeVar, cast
 
 from coinsolve import InputError
 from coinsolve._call import holding
 from coinsolve._machine import parse_size
+from coinsolve._progress import Bar
 from coinsolve.cli._output import Status
 
 Handler = Callable[[argparse.Namespace], Status]
+_Result = TypeVar("_Result")
+
+_SECONDS_BEFORE_PROGRESS = 1
 
 
 class Parser(argparse.ArgumentParser):
@@ -66,6 +72,24 @@ def run_command(flags: argparse.Namespace) -> Status:
         status: Status = flags.handler(flags)
         sys.stdout.flush()
     return status
+
+
+def search(function: Callable[..., _Result], flags: argparse.Namespace, **own: Any) -> _Result:
+    """Calls the function with each flag that has a parameter's name, unless `own` has it too.
+
+    On a terminal, a long search shows its progress. All searches of a command share its timeout.
+    """
+    parameters = inspect.signature(function).parameters
+    given = {name: getattr(flags, name, None) for name in parameters} | own
+    keywords = {name: value for name, value in given.items() if value is not None}
+    began = time.perf_counter()
+    with contextlib.closing(Bar(_SECONDS_BEFORE_PROGRESS)) as bar:
+        result = function(**keywords, progress=bar if sys.stderr.isatty() else None)
+        if isinstance(result, Iterator):  # which searches only as it is read
+            result = cast(_Result, iter([*result]))
+    if flags.timeout is not None:
+        flags.timeout = max(0, flags.timeout - (time.perf_counter() - began))
+    return result
 
 
 def default_of(function: Callable[..., object], parameter: str) -> Any:

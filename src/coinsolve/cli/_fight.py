@@ -1,14 +1,13 @@
 """The commands of FIGHT."""
 
 import re
-import time
 from argparse import Namespace
 from typing import Any
 
 from coinsolve import InputError, fight
 from coinsolve._checks import show
 from coinsolve._coins import describe_coins
-from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, default_of, search_flags
+from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, default_of, search, search_flags
 from coinsolve.cli._output import (
     Status,
     count_of,
@@ -16,7 +15,6 @@ from coinsolve.cli._output import (
     print_json,
     print_table,
     say,
-    search_limits,
 )
 from coinsolve.fight import Outcome, Position
 
@@ -71,24 +69,14 @@ def _question_flags(parser: Parser) -> None:
 
 def solve(flags: Namespace) -> Status:
     position, team = _read_position(flags), _read_team(flags)
-    with search_limits(flags) as limits:
-        line = None
-        if flags.line:
-            if flags.checkpoint is not None:
-                raise InputError("--line cannot keep a checkpoint; leave out one of the two")
-            _refuse_teammates(position, team)
-            flags.keys_at_a_limit += ("line",)
-            began = time.perf_counter()
-            line = fight.best_line(position, **limits)
-            if flags.timeout is not None:
-                limits["timeout"] = max(0.0, flags.timeout - (time.perf_counter() - began))
-        outcome = fight.solve(
-            position,
-            team=team,
-            winner_only=flags.winner_only,
-            checkpoint=flags.checkpoint,
-            **limits,
-        )
+    line = None
+    if flags.line:
+        if flags.checkpoint is not None:
+            raise InputError("--line cannot keep a checkpoint; leave out one of the two")
+        _refuse_teammates(position, team)
+        flags.keys_at_a_limit += ("line",)
+        line = search(fight.best_line, flags, position=position)
+    outcome = search(fight.solve, flags, position=position, team=team)
     if flags.json:
         print_json(outcome if line is None else {**fields_of(outcome), "line": line})
         return Status.DONE
@@ -105,10 +93,7 @@ def solve(flags: Namespace) -> Status:
 
 def analyze(flags: Namespace) -> Status:
     position = _read_position(flags)
-    with search_limits(flags) as limits:
-        outcomes = fight.analyze(
-            position, team=_read_team(flags), winner_only=flags.winner_only, **limits
-        )
+    outcomes = search(fight.analyze, flags, position=position, team=_read_team(flags))
     if flags.json:
         print_json({"moves": outcomes})
         return Status.DONE
@@ -127,8 +112,7 @@ def analyze(flags: Namespace) -> Status:
 
 def coalitions(flags: Namespace) -> Status:
     position = _read_position(flags)
-    with search_limits(flags) as limits:
-        result = fight.coalitions(position, checkpoint=flags.checkpoint, **limits)
+    result = search(fight.coalitions, flags, position=position)
     unknown = None in result.wins.values()
     if flags.json:
         wins = [{"team": team, "wins": wins} for team, wins in result.wins.items()]

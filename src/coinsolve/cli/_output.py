@@ -1,8 +1,7 @@
-"""What commands share: exit statuses, JSON, tables, grids and the progress bar."""
+"""What commands share: exit statuses, JSON, tables and grids."""
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import enum
 import os
@@ -10,17 +9,14 @@ import re
 import shutil
 import string
 import sys
-from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
-from coinsolve._progress import Bar
 from coinsolve.change import Board
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
-_SECONDS_BEFORE_PROGRESS = 1
 _SPACING = " " * 4  # between grids
 
 
@@ -32,19 +28,6 @@ class Status(enum.IntEnum):
     INTERRUPTED = 130
     PIPE_CLOSED = 141
     TERMINATED = 143
-
-
-@contextlib.contextmanager
-def search_limits(flags: Namespace) -> Iterator[dict[str, Any]]:
-    """The keywords for a search. On a terminal, a long one shows its progress."""
-    bar = Bar(_SECONDS_BEFORE_PROGRESS)
-    with contextlib.closing(bar):
-        yield {
-            "timeout": flags.timeout,
-            "memory": flags.memory,
-            "threads": flags.threads,
-            "progress": bar if sys.stderr.isatty() else None,
-        }
 
 
 def fields_of(result: Any) -> dict[str, Any]:
