@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from typing import IO, Any, TextIO
 
 from coinsolve import IllegalMoveError, InputError, SearchLimitError, UnsolvableError, change
@@ -146,43 +147,28 @@ def solve(flags: Namespace) -> Status:
     if flags.checkpoint is not None and (flags.approximate or flags.all):
         raise InputError("--checkpoint saves only the search for one shortest solution")
     board, target = read_boards(flags)
-    try:
-        result: Solution | Approximation = search(
-            change.approximate if flags.approximate else change.solve,
-            flags,
-            board=board,
-            target=target,
-        )
-        every = [*search(change.solutions, flags, board=board, target=target)] if flags.all else []
-    except UnsolvableError as error:
-        return report_unsolvable(flags, error)
-
-    moves = result.moves
-    steps = board.steps(moves, notation=flags.notation)
+    find: Callable[..., Solution | Approximation]
+    find = change.approximate if flags.approximate else change.solve
+    result = search(find, flags, board=board, target=target)
+    every = [*search(change.solutions, flags, board=board, target=target)] if flags.all else []
+    steps = board.steps(result.moves, notation=flags.notation)
     if flags.json:
         extras = {"steps": steps} if flags.steps else {}
         listed = {"solutions": every} if flags.all else {}
         print_json({**fields_of(result), **extras, **listed})
     else:
-        panels = [(f"move {n}: {moves[n - 1]}", step.board) for n, step in enumerate(steps, 1)]
+        titles = [f"move {number}: {move}" for number, move in enumerate(result.moves, 1)]
+        panels = [(title, step.board) for title, step in zip(titles, steps, strict=True)]
         print_grids([("start", board), *(panels if flags.steps else [("goal", result.final)])])
-        say(_describe(result, moves, every))
+        say(_describe(result, every))
     if flags.svg:
         with replacing(flags.svg) as file:
             file.write(result.to_svg().encode())
     return Status.DONE
 
 
-def report_unsolvable(flags: Namespace, error: UnsolvableError) -> Status:
-    if flags.json:
-        print_json({"length": None, "reason": str(error)})
-    else:
-        say(f"Unsolvable: {error}.")
-    return Status.NOT_SOLVED
-
-
-def _describe(result: Solution | Approximation, moves: str, every: list[str]) -> str:
-    length = count_of(result.length, "move")
+def _describe(result: Solution | Approximation, every: list[str]) -> str:
+    moves, length = result.moves, count_of(result.length, "move")
     if isinstance(result, Approximation) and not result.optimal:
         return (
             f"The best solution found has {length}: {moves}\n"
@@ -237,11 +223,7 @@ def verify(flags: Namespace) -> Status:
 
 def analyze(flags: Namespace) -> Status:
     board, target = read_boards(flags)
-    try:
-        lengths = search(change.analyze, flags, board=board, target=target)
-    except UnsolvableError as error:
-        return report_unsolvable(flags, error)
-
+    lengths = search(change.analyze, flags, board=board, target=target)
     if flags.json:
         print_json(lengths)
         return Status.DONE

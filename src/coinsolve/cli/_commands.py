@@ -8,11 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, TypeVar, cast
 
-from coinsolve import InputError
+from coinsolve import InputError, UnsolvableError
 from coinsolve._call import holding
 from coinsolve._machine import parse_size
 from coinsolve._progress import Bar
-from coinsolve.cli._output import Status
+from coinsolve.cli._output import Status, print_json, say
 
 Handler = Callable[[argparse.Namespace], Status]
 _Result = TypeVar("_Result")
@@ -69,7 +69,14 @@ class Topic:
 def run_command(flags: argparse.Namespace) -> Status:
     """A checkpoint outlasts its search until the answer is safely printed."""
     with holding(getattr(flags, "checkpoint", None)) as flags.checkpoint:
-        status: Status = flags.handler(flags)
+        try:
+            status: Status = flags.handler(flags)
+        except UnsolvableError as error:
+            status = Status.NOT_SOLVED
+            if flags.json:
+                print_json({"length": None, "reason": str(error)})
+            else:
+                say(f"Unsolvable: {error}.")
         sys.stdout.flush()
     return status
 
