@@ -3,15 +3,18 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable
 from typing import IO, Any, TextIO
 
 from coinsolve import IllegalMoveError, InputError, SearchLimitError, UnsolvableError, change
 from coinsolve._checks import warn, whole_number
 from coinsolve._saving import replacing
 from coinsolve.change import Approximation, Board, Census, Solution
-from coinsolve.change._notation import format_grid
-from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, default_of, search, search_flags
+from coinsolve.change._board import Target, as_target
+from coinsolve.change._deal import USUAL_COINS, USUAL_COLS, USUAL_ROWS
+from coinsolve.change._notation import LAYOUTS, NOTATIONS, format_grid
+from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES, MAX_GAMES
+from coinsolve.change._solve import METHODS
+from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, search, search_flags, seed_flag
 from coinsolve.cli._output import (
     Status,
     count_of,
@@ -24,9 +27,7 @@ from coinsolve.cli._output import (
 )
 
 SAMPLE = '"25 10 1 10 / 1 5 5 10 / 1 10 1 X"'
-MATCH_GAMES = default_of(Census.win_probability, "games")
-MATCH_BUDGET = default_of(Census.win_probability, "budget")
-_NAMED_TARGETS = ("sorted", "gap-first")
+_BAR_WIDTH = 40
 
 
 def add_topic(topics: Any) -> Topic:
@@ -36,17 +37,17 @@ def add_topic(topics: Any) -> Topic:
     return topic
 
 
-def board_argument(parser: Parser) -> None:
+def _board_argument(parser: Parser) -> None:
     parser.add_argument("board", metavar="BOARD", help="rows parted by /, with X for the gap")
 
 
 def setup_flags(parser: Parser) -> None:
-    for name, kind in (("coins", str), ("rows", int), ("cols", int)):
-        default = default_of(change.census, name)
-        parser.add_argument(f"--{name}", type=kind, default=default, help="default: %(default)s")
+    parser.add_argument("--coins", default=USUAL_COINS, help="as in 1-15 (default: %(default)s)")
+    parser.add_argument("--rows", type=int, default=USUAL_ROWS, help="default: %(default)s")
+    parser.add_argument("--cols", type=int, default=USUAL_COLS, help="default: %(default)s")
 
 
-def goal_flags(parser: Parser) -> None:
+def _goal_flags(parser: Parser) -> None:
     parser.add_argument(
         "--target",
         metavar="BOARD",
@@ -60,18 +61,18 @@ def goal_flags(parser: Parser) -> None:
     )
 
 
-def notation_flag(parser: Parser) -> None:
+def _notation_flag(parser: Parser) -> None:
     parser.add_argument(
         "--notation",
-        choices=("cell", "coin", "gap"),
+        choices=NOTATIONS,
         default="cell",
         help="a move is the letter of the cell that a coin leaves (the default, up to 26 cells), "
         "or the way that the coin or the gap goes: U, D, L or R",
     )
 
 
-def read_boards(flags: Namespace) -> tuple[Board, Board | str | None]:
-    target = read_target(flags)
+def _read_boards(flags: Namespace) -> tuple[Board, Target]:
+    target = as_target(flags.target, flags.rows, flags.cols, flags.gap)
     try:
         board = Board.parse(
             flags.board, rows=flags.rows, cols=flags.cols, target=target, gap=flags.gap
@@ -83,27 +84,16 @@ def read_boards(flags: Namespace) -> tuple[Board, Board | str | None]:
         raise
 
 
-def read_target(flags: Namespace) -> Board | str | None:
-    """`--rows` and `--cols` shape a flat target too. A name is left for the game to read."""
-    text: str | None = flags.target
-    if text is None or text.strip().lower() in _NAMED_TARGETS:
-        return text
-    try:
-        return Board.parse(text, rows=flags.rows, cols=flags.cols, gap=getattr(flags, "gap", None))
-    except InputError as error:
-        raise InputError(f"the target: {error}") from None
-
-
-def file_or_stream(name: str, stream: TextIO) -> str | IO[Any]:
+def _file_or_stream(name: str, stream: TextIO) -> str | IO[Any]:
     """`-` is the stream, as bytes if it has them, so that the locale has no say."""
     return getattr(stream, "buffer", stream) if name == "-" else name
 
 
-def reading_flags(parser: Parser) -> None:
+def _reading_flags(parser: Parser) -> None:
     reading = parser.add_argument_group("reading")
     reading.add_argument(
         "--layout",
-        choices=("lines", "cells", "column", "grids", "pairs", "json"),
+        choices=LAYOUTS,
         help="a board a line, a cell a column, a column of boards, grids, each board followed "
         "by its target, or JSON (default: tell from the file)",
     )
@@ -125,11 +115,9 @@ def reading_flags(parser: Parser) -> None:
 
 
 def _add_solve(topic: Topic) -> None:
-    flags = (board_argument, goal_flags, notation_flag, checkpoint_flag, search_flags)
+    flags = (_board_argument, _goal_flags, _notation_flag, checkpoint_flag, search_flags)
     parser = topic.add("solve", solve, "find a shortest solution", f"{SAMPLE} --steps", *flags)
-    parser.add_argument(
-        "--method", choices=("auto", "ida", "table"), default="auto", help="default: the cheaper"
-    )
+    parser.add_argument("--method", choices=METHODS, default="auto", help="default: the cheaper")
     either = parser.add_mutually_exclusive_group()
     either.add_argument(
         "--approximate",
@@ -146,10 +134,12 @@ def solve(flags: Namespace) -> Status:
         raise InputError("--approximate and --all choose their own method; leave out --method")
     if flags.checkpoint is not None and (flags.approximate or flags.all):
         raise InputError("--checkpoint saves only the search for one shortest solution")
-    board, target = read_boards(flags)
-    find: Callable[..., Solution | Approximation]
-    find = change.approximate if flags.approximate else change.solve
-    result = search(find, flags, board=board, target=target)
+    board, target = _read_boards(flags)
+    result: Solution | Approximation
+    if flags.approximate:
+        result = search(change.approximate, flags, board=board, target=target)
+    else:
+        result = search(change.solve, flags, board=board, target=target)
     every = [*search(change.solutions, flags, board=board, target=target)] if flags.all else []
     steps = board.steps(result.moves, notation=flags.notation)
     if flags.json:
@@ -181,9 +171,9 @@ def _describe(result: Solution | Approximation, every: list[str]) -> str:
 
 
 def _add_board_commands(topic: Topic) -> None:
-    on_board = (board_argument, goal_flags, search_flags)
+    on_board = (_board_argument, _goal_flags, search_flags)
     example = '"1 5 10 / 25 25 10 / 1 5 X" F'
-    parser = topic.add("verify", verify, "check a solution", example, *on_board, notation_flag)
+    parser = topic.add("verify", verify, "check a solution", example, *on_board, _notation_flag)
     parser.add_argument("moves", metavar="MOVES", help="letters, as in KJF")
 
     topic.add("analyze", analyze, "rank every first move", SAMPLE, *on_board)
@@ -193,7 +183,7 @@ def _add_board_commands(topic: Topic) -> None:
 
 
 def verify(flags: Namespace) -> Status:
-    board, target = read_boards(flags)
+    board, target = _read_boards(flags)
     try:
         moves = board.steps(flags.moves, notation=flags.notation)
     except IllegalMoveError as error:
@@ -222,7 +212,7 @@ def verify(flags: Namespace) -> Status:
 
 
 def analyze(flags: Namespace) -> Status:
-    board, target = read_boards(flags)
+    board, target = _read_boards(flags)
     lengths = search(change.analyze, flags, board=board, target=target)
     if flags.json:
         print_json(lengths)
@@ -237,7 +227,7 @@ def analyze(flags: Namespace) -> Status:
 
 
 def prepare(flags: Namespace) -> Status:
-    board, target = read_boards(flags)
+    board, target = _read_boards(flags)
     tables = search(change.prepare, flags, board=board, target=target)
     if flags.json:
         print_json({"tables": tables})
@@ -253,7 +243,7 @@ def prepare(flags: Namespace) -> Status:
 
 def _add_batch(topic: Topic) -> None:
     example = f"echo {SAMPLE} | coinsolve change batch -"
-    parser = topic.add("batch", batch, "solve a file of boards", example, goal_flags, search_flags)
+    parser = topic.add("batch", batch, "solve a file of boards", example, _goal_flags, search_flags)
     parser.add_argument("file", metavar="FILE", help="the boards, or - for standard input")
     parser.add_argument(
         "--board-timeout",
@@ -273,8 +263,8 @@ def _add_batch(topic: Topic) -> None:
         "--no-moves", dest="moves", action="store_false", help="leave the column moves empty"
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    notation_flag(parser)
-    reading_flags(parser)
+    _notation_flag(parser)
+    _reading_flags(parser)
 
     writing = parser.add_argument_group("writing")
     writing.add_argument("--output", metavar="FILE", help="write the results here")
@@ -292,8 +282,8 @@ def batch(flags: Namespace) -> Status:
 
         # It would log a lost connection with a long traceback, before our own message.
         logging.getLogger("distributed.client").disabled = True
-    source = file_or_stream(flags.file, sys.stdin)
-    output = file_or_stream(flags.output or "-", sys.stdout)
+    source = _file_or_stream(flags.file, sys.stdin)
+    output = _file_or_stream(flags.output or "-", sys.stdout)
     try:
         tally = search(change.solve_file, flags, source=source, output=output)
     except SearchLimitError as error:  # the rows tell of it, so it gets no JSON of its own
@@ -304,20 +294,16 @@ def batch(flags: Namespace) -> Status:
     return Status.LIMIT if tally.unfinished else Status.DONE
 
 
-_SETUP = {"coins": str, "rows": int, "cols": int}
-
-
 def _add_deal(topic: Topic) -> None:
     summary = "print random shuffles, a board a line"
-    parser = topic.add("deal", deal, summary, "7 --length 12 --seed 1", search_flags)
+    parser = topic.add("deal", deal, summary, "7 --length 12 --seed 1", search_flags, seed_flag)
     parser.add_argument("n", type=int, metavar="N", help="how many")
-    for name, kind in _SETUP.items():
-        usual = default_of(change.deal, name)
-        parser.add_argument(f"--{name}", type=kind, help=f"default: the target's, or {usual}")
+    setup_flags(parser)
     parser.add_argument(
         "--target",
         metavar="BOARD",
-        help="only shuffles that can reach this board, sorted or gap-first",
+        help="only shuffles that can reach this board, sorted or gap-first; it supplies the "
+        "coins and the shape that are not given",
     )
     parser.add_argument(
         "--length", type=int, metavar="L", help="only shuffles whose shortest solution is this long"
@@ -327,7 +313,6 @@ def _add_deal(topic: Topic) -> None:
     )
     parser.add_argument("--any-gap", action="store_true", help="put the gap anywhere, not last")
     parser.add_argument("--distinct", action="store_true", help="print no board twice")
-    parser.add_argument("--seed", type=int, metavar="N", help="repeat the same deal")
 
 
 def deal(flags: Namespace) -> Status:
@@ -338,10 +323,6 @@ def deal(flags: Namespace) -> Status:
         else:
             print(board)
     return Status.DONE
-
-
-_BAR_WIDTH = 40
-_MOST_GAMES = 100  # as in win_probability, but refused before the search
 
 
 def _add_census(topic: Topic) -> None:
@@ -359,13 +340,13 @@ def _add_census(topic: Topic) -> None:
 
 
 def census(flags: Namespace) -> Status:
-    games = whole_number(flags.games, "--games", 1, _MOST_GAMES)
+    games = whole_number(flags.games, "--games", 1, MAX_GAMES)  # refused before the search
     budget = whole_number(flags.budget, "--budget", 0)
     if flags.plot:
         from coinsolve.cli import _plot
 
         _plot.check_can_save(flags.plot)
-    output = file_or_stream(flags.output, sys.stdout) if flags.output else None
+    output = _file_or_stream(flags.output, sys.stdout) if flags.output else None
     result = search(change.census, flags, output=output)
     chance = float(result.win_probability(games, budget))
     if flags.json:

@@ -99,13 +99,8 @@ def search(function: Callable[..., _Result], flags: argparse.Namespace, **own: A
     return result
 
 
-def default_of(function: Callable[..., object], parameter: str) -> Any:
-    """Lets a flag share its default with the Python function behind it."""
-    return inspect.signature(function).parameters[parameter].default
-
-
 def seed_flag(parser: Parser) -> None:
-    parser.add_argument("--seed", type=int, metavar="N", help="repeat the same random start")
+    parser.add_argument("--seed", type=int, metavar="N", help="repeat the same random draws")
 
 
 def json_flag(parser: Parser) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from coinsolve import InputError, fight
 from coinsolve._checks import show
 from coinsolve._coins import describe_coins
-from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, default_of, search, search_flags
+from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, search, search_flags
 from coinsolve.cli._output import (
     Status,
     count_of,
@@ -17,8 +17,7 @@ from coinsolve.cli._output import (
     say,
 )
 from coinsolve.fight import Outcome, Position
-
-_USUAL_COINS = default_of(Position.start, "coins")
+from coinsolve.fight._position import USUAL_COINS
 
 
 def add_topic(topics: Any) -> Topic:
@@ -46,7 +45,7 @@ def add_topic(topics: Any) -> Topic:
 
 def new_game_flags(parser: Parser) -> None:
     parser.add_argument("--players", type=int, metavar="N", help="2 to 6 (default: 2)")
-    parser.add_argument("--coins", help=f"each player's coins (default: {_USUAL_COINS})")
+    parser.add_argument("--coins", help=f"each player's coins (default: {USUAL_COINS})")
     parser.add_argument(
         "--rule",
         default="standard",
@@ -127,7 +126,7 @@ def coalitions(flags: Namespace) -> Status:
 
 def new_game(flags: Namespace) -> Position:
     players = 2 if flags.players is None else flags.players
-    return Position.start(players, _USUAL_COINS if flags.coins is None else flags.coins, flags.rule)
+    return Position.start(players, USUAL_COINS if flags.coins is None else flags.coins, flags.rule)
 
 
 def parse_seats(text: str) -> list[int]:

@@ -7,12 +7,12 @@ import enum
 import os
 import re
 import shutil
-import string
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
 from coinsolve.change import Board
+from coinsolve.change._notation import LETTERS, has_letters
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -106,7 +106,7 @@ def print_grids(panels: Sequence[tuple[str, Board]]) -> None:
 
 def _lines(board: Board) -> list[str]:
     width = len(str(max(board.cells)))
-    letters = string.ascii_uppercase if len(board.cells) <= 26 else [""] * len(board.cells)
+    letters = LETTERS if has_letters(board.rows, board.cols) else [""] * len(board.cells)
     cells = [
         f"{letter}({value:>{width}})" if value else f"{letter} {'.':>{width}} "
         for letter, value in zip(letters, board.cells, strict=False)

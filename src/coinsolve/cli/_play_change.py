@@ -2,12 +2,13 @@
 
 import itertools
 import re
-import string
 from argparse import Namespace
 
 from coinsolve import InputError, SearchLimitError, change
 from coinsolve.change import Board
-from coinsolve.cli._change import MATCH_BUDGET, MATCH_GAMES, setup_flags
+from coinsolve.change._notation import LETTERS, has_letters
+from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES
+from coinsolve.cli._change import setup_flags
 from coinsolve.cli._commands import Topic, seed_flag
 from coinsolve.cli._output import Status, count_of, print_grids, print_table, say
 from coinsolve.cli._prompt import Quit, ask, input_or_arrow
@@ -93,7 +94,9 @@ def _play_game(start: Board, number: int, used: int, limit: int | None) -> int:
 
 def _next_moves(board: Board, moves: str) -> str:
     # On a large board, Q and U are cells, and do not stand for quit and undo.
-    cells = tuple(string.ascii_lowercase[: len(board.cells)] if len(board.cells) <= 26 else "u")
+    cells = tuple(
+        LETTERS[: len(board.cells)].lower() if has_letters(board.rows, board.cols) else "u"
+    )
     while True:
         line = ask(f"Move ({', '.join(board.legal_moves())}): ", _HELP, cells, input_or_arrow)
         if line == "hint":
