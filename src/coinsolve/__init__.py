@@ -17,7 +17,7 @@ Values and results are immutable, and can be pickled. A result's `nodes` and `se
 in comparisons.
 """
 
-from coinsolve import change, fight
+from coinsolve import _naming, change, fight
 from coinsolve._call import release
 from coinsolve._coins import Coins
 from coinsolve._errors import (
@@ -43,3 +43,5 @@ __all__ = [
     "fight",
     "release",
 ]
+
+_naming.publish(__name__)

@@ -1,19 +1,14 @@
 from typing import Any, Literal
 
-from coinsolve._naming import public_in
 
-
-@public_in("coinsolve")
 class CoinsolveError(Exception):
     """The base of every error that coinsolve raises."""
 
 
-@public_in("coinsolve")
 class InputError(CoinsolveError, ValueError):
     """An argument cannot be read, or is past a limit."""
 
 
-@public_in("coinsolve")
 class IllegalMoveError(InputError):
     """The rules do not allow this move here.
 
@@ -27,12 +22,10 @@ class IllegalMoveError(InputError):
         self.index = index
 
 
-@public_in("coinsolve")
 class UnsolvableError(CoinsolveError):
     """No moves lead to the goal. The message says why."""
 
 
-@public_in("coinsolve")
 class SearchLimitError(CoinsolveError):
     """Time or memory ran out before the answer was proved.
 

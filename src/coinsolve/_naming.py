@@ -1,28 +1,24 @@
 """How the public names appear in pickles, tracebacks, help and `typing.get_type_hints`."""
 
 import importlib
-from collections.abc import Callable
-from typing import TYPE_CHECKING, ForwardRef, TypeVar
+import sys
+from typing import TYPE_CHECKING, ForwardRef
 
-__all__ = ["NDArray", "fractions", "futures", "np", "public_in"]
-
-Class = TypeVar("Class", bound=type)
+__all__ = ["NDArray", "fractions", "futures", "np", "publish"]
 
 _BUILT_IN = frozenset(["bool", "float", "int", "str", "None", "|"])  # found from any module
 
 
-def public_in(module: str) -> Callable[[Class], Class]:
-    """Name a class after the module that exports it, so its pickles outlive a moved file."""
-
-    def rename(cls: Class) -> Class:
-        # `typing.get_type_hints` must still look up names where the class was written.
-        for name, hint in cls.__annotations__.items():
-            if isinstance(hint, str) and not _BUILT_IN.issuperset(hint.split()):
-                cls.__annotations__[name] = ForwardRef(hint, module=cls.__module__)
-        cls.__module__ = module
-        return cls
-
-    return rename
+def publish(package: str) -> None:
+    """Names its classes after the package, so that their pickles outlive a moved file."""
+    module = sys.modules[package]
+    for thing in [getattr(module, name) for name in module.__all__]:
+        if isinstance(thing, type):
+            # `typing.get_type_hints` must still look up names where the class was written.
+            for name, hint in thing.__annotations__.items():
+                if isinstance(hint, str) and not _BUILT_IN.issuperset(hint.split()):
+                    thing.__annotations__[name] = ForwardRef(hint, module=thing.__module__)
+            thing.__module__ = package
 
 
 class _Module:

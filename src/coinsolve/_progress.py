@@ -6,13 +6,10 @@ import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from coinsolve._naming import public_in
-
 if TYPE_CHECKING:
     import rich.progress
 
 
-@public_in("coinsolve")
 @dataclass(frozen=True)
 class Progress:
     """A report from a running search, as its `progress` function receives it.

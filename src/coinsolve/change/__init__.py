@@ -4,6 +4,7 @@
 such as `[[1, 5], [5, 0]]`, or a flat list of cells. NumPy arrays count as lists, and 0 is the gap.
 """
 
+from coinsolve import _naming
 from coinsolve.change._batch import analyze_many, census, lower_bounds, solve_many, verify_many
 from coinsolve.change._board import Board, BoardLike, Step
 from coinsolve.change._deal import deal, shuffles
@@ -47,3 +48,5 @@ __all__ = [
     "solve_many",
     "verify_many",
 ]
+
+_naming.publish(__name__)

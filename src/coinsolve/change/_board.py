@@ -8,7 +8,6 @@ from typing import Any
 from coinsolve._checks import at_most, in_order, warn, whole_number
 from coinsolve._coins import MAX_VALUE, describe_coins
 from coinsolve._errors import InputError
-from coinsolve._naming import public_in
 from coinsolve.change import _notation
 from coinsolve.change._notation import LETTERS, MAX_CELLS, TOO_MANY_CELLS, Notation, Parsed, Shape
 
@@ -21,7 +20,6 @@ SORTING_HINT = (
 )
 
 
-@public_in("coinsolve.change")
 @dataclass(frozen=True, init=False, repr=False)
 class Board:
     """A rectangle of up to 64 cells, with a coin in each but one, which is the gap.
@@ -232,7 +230,6 @@ class Board:
     _repr_svg_ = to_svg
 
 
-@public_in("coinsolve.change")
 @dataclass(frozen=True)
 class Step:
     """One move, as `Board.steps` spells it out.

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from coinsolve._arrays import ArrayResult
 from coinsolve._call import core
 from coinsolve._checks import whole_number
-from coinsolve._naming import NDArray, fractions, np, public_in
+from coinsolve._naming import NDArray, fractions, np
 from coinsolve.change._board import Board
 
 UNSOLVABLE = -1
@@ -34,7 +34,6 @@ def _animate(self: Solution | Approximation) -> str:
     return draw_solution(start, self.moves, notation) if start else draw_board(self.final)
 
 
-@public_in("coinsolve.change")
 @dataclass(frozen=True)
 class Solution:
     """A shortest solution, from `solve`.
@@ -56,7 +55,6 @@ class Solution:
     to_svg = _repr_svg_ = _animate
 
 
-@public_in("coinsolve.change")
 @dataclass(frozen=True)
 class Approximation:
     """The best solution that `approximate` found.
@@ -82,7 +80,6 @@ class Approximation:
     to_svg = _repr_svg_ = _animate
 
 
-@public_in("coinsolve.change")
 @dataclass(frozen=True, eq=False, repr=False)
 class Batch(ArrayResult):
     """The answers of `solve_many`, in the order of its boards, which `len` counts.
@@ -150,7 +147,6 @@ class Batch(ArrayResult):
         )
 
 
-@public_in("coinsolve.change")
 @dataclass(frozen=True, eq=False)
 class Verification(ArrayResult):
     """What came of each board's moves, from `verify_many`. The arrays are read-only.
@@ -166,7 +162,6 @@ class Verification(ArrayResult):
     solved: NDArray[np.bool_]
 
 
-@public_in("coinsolve.change")
 @dataclass(frozen=True)
 class Census:
     """How long the shortest solutions of all shuffles are, from `census`.
@@ -216,7 +211,6 @@ class Census:
         return fractions.Fraction(wins, self.shuffles**games)
 
 
-@public_in("coinsolve.change")
 @dataclass(frozen=True)
 class Tally:
     """How the rows of a file ended, from `solve_file`.

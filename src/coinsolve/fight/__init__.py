@@ -4,6 +4,7 @@ Seats count from 0. A ply is one player's turn. Coins are given as a list of val
 as `"4x1,3x5"` for four pennies and three nickels.
 """
 
+from coinsolve import _naming
 from coinsolve.fight._coalitions import coalitions
 from coinsolve.fight._position import Move, Position, Rule
 from coinsolve.fight._results import Advice, Coalitions, Outcome, Tabulation
@@ -24,3 +25,5 @@ __all__ = [
     "solve",
     "tabulate",
 ]
+
+_naming.publish(__name__)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Literal, get_args
 from coinsolve._checks import at_most, in_order, one_of, show, whole_number
 from coinsolve._coins import MAX_COINS, TOO_MANY_COINS, Coins, as_coins, describe_coins
 from coinsolve._errors import IllegalMoveError, InputError
-from coinsolve._naming import public_in
 
 if TYPE_CHECKING:
     from coinsolve import _core
@@ -24,7 +23,6 @@ MAX_VALUE = 1_000_000
 Seats = tuple[int, ...]
 
 
-@public_in("coinsolve.fight")
 @dataclass(frozen=True, init=False, repr=False)
 class Move:
     """One turn: a coin played, and the change taken for it.
@@ -56,7 +54,6 @@ class Move:
         return f"play {self.coin}, take {describe_coins(self.change) or 'nothing'}"
 
 
-@public_in("coinsolve.fight")
 @dataclass(frozen=True, init=False)
 class Position:
     """A moment in a game. Its coins are kept as tuples of rising values.

@@ -3,11 +3,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from coinsolve._arrays import ArrayResult
-from coinsolve._naming import NDArray, np, public_in
+from coinsolve._naming import NDArray, np
 from coinsolve.fight._position import Move, Seats
 
 
-@public_in("coinsolve.fight")
 @dataclass(frozen=True)
 class Outcome:
     """Who can force a win, from `solve` or `analyze`.
@@ -32,7 +31,6 @@ class Outcome:
     seconds: float = field(default=0.0, compare=False)
 
 
-@public_in("coinsolve.fight")
 @dataclass(frozen=True)
 class Advice:
     """A move to play, from `advise`.
@@ -50,7 +48,6 @@ class Advice:
     seconds: float = field(default=0.0, compare=False)
 
 
-@public_in("coinsolve.fight")
 @dataclass(frozen=True)
 class Coalitions:
     """Which teams can force a win, from `coalitions`.
@@ -69,7 +66,6 @@ class Coalitions:
     seconds: float = field(default=0.0, compare=False)
 
 
-@public_in("coinsolve.fight")
 @dataclass(frozen=True, eq=False)
 class Tabulation(ArrayResult):
     """The `n` positions that `tabulate` found, as read-only arrays.
