@@ -115,10 +115,6 @@ def _user_cache() -> str | None:
     """None for a user without a home."""
     import platformdirs
 
-    # On macOS the first release went by the home alone, and its tables must still be found.
-    released = os.path.expanduser("~/Library/Caches/coinsolve")
-    if sys.platform == "darwin" and os.path.isabs(released) and os.path.isdir(released):
-        return released
     try:
         folder = platformdirs.user_cache_dir("coinsolve", appauthor=False, opinion=False)
     except RuntimeError:

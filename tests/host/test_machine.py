@@ -22,18 +22,6 @@ def test_the_cache_folder_is_never_relative(tmp_path, monkeypatch):
     assert _machine.cache_folder() is None
 
 
-@on_linux
-def test_the_first_release_s_folder_on_macos_stays_in_use(tmp_path, monkeypatch):
-    monkeypatch.delenv("COINSOLVE_CACHE")
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    assert _machine.cache_folder() == str(tmp_path / "coinsolve")
-    released = tmp_path / "Library" / "Caches" / "coinsolve"
-    released.mkdir(parents=True)
-    monkeypatch.setattr(sys, "platform", "darwin")
-    assert _machine.cache_folder() == str(released)
-
-
 def test_a_bad_cap_is_named_once_the_disk_is_needed(monkeypatch):
     monkeypatch.setenv("COINSOLVE_CACHE_SIZE", "lots")
     with pytest.raises(InputError, match="COINSOLVE_CACHE_SIZE"):
