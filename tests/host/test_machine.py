@@ -11,15 +11,25 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 @on_linux
-def test_the_cache_folder_is_never_relative(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("variable", "within"), [("HOME", ".cache"), ("XDG_CACHE_HOME", "")])
+def test_tables_are_stored_in_the_user_s_cache(variable, within, tmp_path, monkeypatch):
     monkeypatch.delenv("COINSOLVE_CACHE")
-    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setenv(variable, str(tmp_path))
+    tables = change.prepare(SAMPLE)
+    folders = [path.parent for path in tmp_path.rglob("*.table")]
+    assert folders == [tmp_path / within / "coinsolve"] * len(tables) != []
+
+
+@on_linux
+def test_a_user_without_a_home_stores_nothing_in_the_working_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("COINSOLVE_CACHE")
+    monkeypatch.delenv("HOME", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", "relative")
-    assert _machine.cache_folder() in (str(tmp_path / ".cache" / "coinsolve"), None)
-    monkeypatch.delenv("HOME")
-    monkeypatch.delenv("XDG_CACHE_HOME")
     monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
-    assert _machine.cache_folder() is None
+    monkeypatch.chdir(tmp_path)
+    assert {table["stored"] for table in change.prepare(SAMPLE)} == {False}
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_bad_cap_is_named_once_the_disk_is_needed(monkeypatch):
