@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import importlib
 import math
 import numbers
@@ -23,7 +22,7 @@ ProgressOption = bool | Callable[[Progress], object] | None
 
 MAX_THREADS = 1024
 _MOST_BYTES = 1 << 60
-_LOOKS_A_SECOND = 200
+_SECONDS_DEFAULTS_LAST = 0.005
 _GRACE_SECONDS = 0.25
 _LOADED_LATE = ("coinsolve", "fractions", "numpy", "platformdirs", "rich")
 
@@ -142,14 +141,14 @@ class Call:
 
         Unless `always`, it is called only if the call has a listener.
         """
-        memory, cores, most_threads, portable = _machine_defaults(
-            int(self._start * _LOOKS_A_SECOND)
-        )
+        defaults = _Defaults.latest
+        if defaults is None or self._start > defaults.expires:
+            defaults = _Defaults.latest = _Defaults()
         return core.Limits(
             self.seconds_left(),
-            memory if self.memory is None else self.memory,
-            min(self.threads or cores, most_threads),
-            portable,
+            defaults.memory if self.memory is None else self.memory,
+            min(self.threads or defaults.threads, defaults.most_threads),
+            defaults.portable,
             _find_cache,
             self._engine_listener(report or self.report)
             if always or self._listener is not None
@@ -176,16 +175,20 @@ def release() -> None:
         >>> import coinsolve
         >>> coinsolve.release()
     """
-    _machine_defaults.cache_clear()
+    _Defaults.latest = None
     core.release()
 
 
-@functools.lru_cache(maxsize=1)
-def _machine_defaults(moment: int) -> tuple[int, int, int, bool]:
-    """Asking the system costs more than a quick search, so calls in one moment share the answer."""
-    portable = os.environ.get("COINSOLVE_PORTABLE") == "1"
-    most_threads = _machine.most_threads() or MAX_THREADS
-    return _machine.default_memory(), _machine.usable_cores(), most_threads, portable
+class _Defaults:
+    """What the machine allows. Asking it costs more than a quick search, so an answer is reused."""
+
+    latest: _Defaults | None = None
+
+    def __init__(self) -> None:
+        self.expires = time.perf_counter() + _SECONDS_DEFAULTS_LAST
+        self.memory, self.threads = _machine.default_memory(), _machine.usable_cores()
+        self.most_threads = _machine.most_threads() or MAX_THREADS
+        self.portable = os.environ.get("COINSOLVE_PORTABLE") == "1"
 
 
 def _find_cache() -> tuple[str | None, int]:
