@@ -1,9 +1,9 @@
 """Boards and animated solutions as SVG."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from coinsolve import _svg
+from coinsolve.change._board import Board
 from coinsolve.change._notation import LETTERS, has_letters, read_moves
 
 _CELL = 68
@@ -14,31 +14,20 @@ _SECONDS_A_BEAT = 0.7
 _SLIDE, _PAUSE = 0.6, 2
 
 
-class Drawable(Protocol):
-    """What is needed of a Board, which imports this module."""
-
-    @property
-    def rows(self) -> int: ...
-    @property
-    def cols(self) -> int: ...
-    @property
-    def cells(self) -> tuple[int, ...]: ...
-
-
-def draw_board(board: Drawable) -> str:
+def draw_board(board: Board) -> str:
     coins = [
         _svg.coin(value, *_centre(board, cell)) for cell, value in enumerate(board.cells) if value
     ]
     return _svg.document(*_size(board), f"Board {board}", [*_cells(board), *coins])
 
 
-def draw_solution(board: Drawable, moves: str, notation: str) -> str:
+def draw_solution(board: Board, moves: str, notation: str) -> str:
     """Plays the moves in a loop. A viewer that cannot animate shows the start."""
     if not moves:
         return draw_board(board)
     # Each coin, known by its first cell, with the beats at which it is at each place.
     tracks = {cell: [(0.0, cell)] for cell, value in enumerate(board.cells) if value}
-    coin_at, gap = {cell: cell for cell in tracks}, board.cells.index(0)
+    coin_at, gap = {cell: cell for cell in tracks}, board.gap
     for beat, cell in enumerate(read_moves(moves, gap, board.rows, board.cols, notation), _PAUSE):
         coin_at[gap] = coin_at.pop(cell)
         tracks[coin_at[gap]] += [(beat, cell), (beat + _SLIDE, gap)]
@@ -74,16 +63,16 @@ def _timing(keys: Sequence[tuple[float, str]], beats: int) -> str:
     return f'dur="{seconds:g}s" repeatCount="indefinite" keyTimes="{times}" values="{values}"'
 
 
-def _size(board: Drawable) -> tuple[int, int]:
+def _size(board: Board) -> tuple[int, int]:
     return board.cols * _CELL + 2 * _MARGIN, board.rows * _CELL + 2 * _MARGIN
 
 
-def _centre(board: Drawable, cell: int) -> tuple[float, float]:
+def _centre(board: Board, cell: int) -> tuple[float, float]:
     row, col = divmod(cell, board.cols)
     return _MARGIN + (col + 0.5) * _CELL, _MARGIN + (row + 0.5) * _CELL
 
 
-def _cells(board: Drawable) -> list[str]:
+def _cells(board: Board) -> list[str]:
     parts, half = [], _CELL // 2 - 2
     for cell in range(len(board.cells)):
         x, y = _centre(board, cell)

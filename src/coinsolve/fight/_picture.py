@@ -3,8 +3,7 @@
 from collections import Counter
 
 from coinsolve import _svg
-
-_Pile = tuple[int, ...]
+from coinsolve.fight._position import Position
 
 _ROW = 76
 _NAMES = 96
@@ -12,7 +11,9 @@ _STACK = 104
 _TALLEST_STACK = 5
 
 
-def draw_position(hands: tuple[_Pile, ...], table: _Pile, turn: int, *, over: bool) -> str:
+def draw_position(position: Position) -> str:
+    hands, table, turn = position.hands, position.table, position.turn
+    over = position.winner is not None
     values = sorted(set(sum(hands, table)))
     width = _NAMES + _STACK * len(values) + 16
     piles = [*hands, table]

@@ -187,7 +187,7 @@ class Position:
         """
         from coinsolve.fight._picture import draw_position
 
-        return draw_position(self.hands, self.table, self.turn, over=self.winner is not None)
+        return draw_position(self)
 
     _repr_svg_ = to_svg
 
