@@ -46,9 +46,9 @@ class _MissingEngine:
 
 
 if TYPE_CHECKING:
-    import coinsolve._core
+    from coinsolve import _core
 
-    core = coinsolve._core
+    core = _core
 else:
     try:
         core = _load_engine()

@@ -4,14 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
+from coinsolve._call import core
 from coinsolve._checks import at_most, in_order, one_of, show, whole_number
 from coinsolve._coins import MAX_COINS, TOO_MANY_COINS, Coins, as_coins, describe_coins
 from coinsolve._errors import IllegalMoveError, InputError
-
-if TYPE_CHECKING:
-    from coinsolve import _core
 
 USUAL_COINS = "4x1,3x5,2x10,1x25"
 Rule = Literal["standard", "perfect", "unlimited"]
@@ -211,14 +209,12 @@ class Position:
         return None
 
 
-def pack(position: Position) -> _core.fight.Position:
-    from coinsolve import _core
-
+def pack(position: Position) -> core.fight.Position:
     check_position(position)
-    return _core.fight.Position(position.hands, position.table, position.turn, position.rule)
+    return core.fight.Position(position.hands, position.table, position.turn, position.rule)
 
 
-def unpack_move(play: _core.fight.Play) -> Move:
+def unpack_move(play: core.fight.Play) -> Move:
     """The engine's moves need none of the constructor's checks, which take a step for each coin."""
     move = object.__new__(Move)
     object.__setattr__(move, "coin", play[0])

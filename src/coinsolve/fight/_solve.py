@@ -2,9 +2,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from coinsolve._call import Call, ProgressOption, holding
+from coinsolve._call import Call, ProgressOption, core, holding
 from coinsolve._checks import whole_number
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve.fight._position import (
@@ -17,9 +17,6 @@ from coinsolve.fight._position import (
     unpack_move,
 )
 from coinsolve.fight._results import Advice, Outcome, Tabulation
-
-if TYPE_CHECKING:
-    from coinsolve import _core
 
 _MOST_PLAYOUTS = 10**9
 
@@ -237,7 +234,7 @@ def mask_of(team: Seats | None) -> int:
     return sum(1 << seat for seat in team or ())
 
 
-def _outcome(verdict: _core.fight.Verdict, nodes: int, seconds: float) -> Outcome:
+def _outcome(verdict: core.fight.Verdict, nodes: int, seconds: float) -> Outcome:
     mask, plies, move = verdict
     winners = tuple(seat for seat in range(MAX_PLAYERS) if mask >> seat & 1)
     return Outcome(winners, plies, unpack_move(move) if move else None, nodes, seconds)
