@@ -18,6 +18,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           fetch-depth: 0
+          persist-credentials: false
       - run: git config --global --add safe.directory '*'
       - run: apt-get update && apt-get install -y valgrind
       - if: github.event_name != 'pull_request'
@@ -49,6 +50,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           fetch-depth: 0
+          persist-credentials: true # keep-history pushes
       - run: git config --global --add safe.directory '*'
       - run: apt-get update && apt-get install -y valgrind
       - run: .ci/keep-history

@@ -13,6 +13,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - run: pipx run build --sdist
       - name: The tag must name the version
         if: github.ref_type == 'tag'
