@@ -1,6 +1,6 @@
-"""The checks: `nox --list` names them, and `.ci/run` runs them all on Debian.
+"""The checks that need an environment of their own. `.ci/run` installs their tools, and runs them.
 
-The first four run on any system. The others need Linux on x86-64, and what `.ci/run` installs.
+`lint` runs on any system, and the others on Linux for x86-64.
 """
 
 import os
@@ -17,7 +17,7 @@ import nox
 
 nox.needs_version = ">=2025.2"
 nox.options.default_venv_backend = "uv|virtualenv"
-nox.options.sessions = ["lint", "tests", "docs", "gate"]
+nox.options.sessions = ["lint"]
 
 ROOT = Path(__file__).parent
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
@@ -25,9 +25,6 @@ BUILD_TOOLS = [*PROJECT["build-system"]["requires"], "cmake", "ninja"]
 WHEELS = PROJECT["tool"]["cibuildwheel"]
 TEST_NEEDS = ["-r", "pyproject.toml", "--extra=test"]
 QUICK = ["-m", "not slow"]
-
-
-# Anywhere
 
 
 @nox.session
@@ -41,32 +38,14 @@ def lint(session):
     session.run("clang-format", "--dry-run", "--Werror", *sources, log=False)
 
 
-@nox.session(python=False)
-def tests(session):
-    """The tests, in .venv."""
-    session.run(sys.executable, "run.py", "test", *session.posargs)
-
-
-@nox.session(python=False)
-def docs(session):
-    """The manual, in build/docs."""
-    session.run(sys.executable, "run.py", "docs", *session.posargs)
-
-
-@nox.session(python=False)
-def gate(session):
-    """The regression gate, which needs valgrind."""
-    session.run(sys.executable, "run.py", "gate", *session.posargs)
-
-
-# Packages
-
-
 @nox.session(venv_backend="micromamba")
 def workflows(session):
     """actionlint on GitHub's workflows."""
     session.conda_install("actionlint")
     session.run("actionlint", *Path(".github/workflows").glob("*.yml"))
+
+
+# Packages and other Pythons
 
 
 @nox.session(python="3.15", venv_backend="micromamba")
