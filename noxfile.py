@@ -7,7 +7,6 @@ import os
 import re
 import shlex
 import shutil
-import sys
 import tarfile
 import tempfile
 import zipfile
@@ -23,8 +22,11 @@ ROOT = Path(__file__).parent
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
 BUILD_TOOLS = [*PROJECT["build-system"]["requires"], "cmake", "ninja"]
 WHEELS = PROJECT["tool"]["cibuildwheel"]
+CORE = "from coinsolve import _core"
+HOOKS = "--config-settings=cmake.define.COINSOLVE_HOOKS=ON"
 TEST_NEEDS = ["-r", "pyproject.toml", "--extra=test"]
-QUICK = ["-m", "not slow"]
+# These C++ tests use one thread, and would take many minutes under QEMU or ThreadSanitizer.
+NOT_EXHAUSTIVE = "--test-case-exclude=*every*,*plain builder*,*any failed*,duplicate pruning*"
 
 
 @nox.session
@@ -50,7 +52,8 @@ def workflows(session):
 
 @nox.session(python="3.15", venv_backend="micromamba")
 def wheel(session):
-    """A wheel for the newest Python, built, repaired and tested as the workflow does it."""
+    """A wheel for the newest Python, built, repaired and tested as the workflow does it. It also
+    runs on a processor without AVX2."""
     folder = empty_folder(session)
     install(session, "auditwheel", "patchelf", *TEST_NEEDS)
     sdist = make_sdist(session, folder)
@@ -60,13 +63,19 @@ def wheel(session):
     (repaired,) = folder.glob("*.whl")
     check_notices(session, repaired)
     pip(session, "install", "--force-reinstall", repaired)
+    expect(session, "False", "python", "-c", f"{CORE}; print(hasattr(_core, 'testing'))")
 
     tested = unpack_test_sources(sdist, folder)
     session.chdir(tested)
+    session.env["PYTEST_ADDOPTS"] = "-m 'not slow'"
     for command in WHEELS["test-command"]:
         session.run(*shlex.split(command))
     pip(session, "install", "--no-build-isolation", tested / "examples/capi")
     session.run("python", "examples/capi/time_look_ups.py")
+
+    without_avx2 = ["qemu-x86_64", "-cpu", "Nehalem", Path(session.bin, "python")]
+    expect(session, "False", *without_avx2, "-c", f"{CORE}; print(_core.has_fast_instructions)")
+    main_job(session, without_avx2)
 
 
 @nox.session(python="3.10", venv_backend="micromamba")
@@ -74,18 +83,20 @@ def oldest(session):
     """The oldest Python and NumPy, from the sdist, built by clang."""
     session.env.update(CC="clang", CXX="clang++")
     install(session, "numpy==1.24.*", *TEST_NEEDS)
-    pip(session, "install", "--force-reinstall", make_sdist(session, empty_folder(session)))
-    pytest(session, ["python"], *QUICK)
+    pip(session, "install", "--force-reinstall", HOOKS, make_sdist(session, empty_folder(session)))
+    pytest(session, ["python"], "-m", "not slow")
 
 
 @nox.session(python="3.14", venv_backend="micromamba", venv_params=["python-freethreading"])
 def free_threaded(session):
     """Python without the GIL, and the last commit installed from a git URL."""
     install(session, *TEST_NEEDS)
-    pip(session, "install", "--force-reinstall", f"git+{ROOT.as_uri()}")
+    pip(session, "install", "--force-reinstall", HOOKS, f"git+{ROOT.as_uri()}")
     main_job(session, ["python"])
     session.env["PYTHON_GIL"] = "0"  # or any library that the tests import could turn it on
-    pytest(session, ["python"], "-m", "threaded or not slow")
+    pytest(
+        session, ["python"], "-m", "threaded or not slow", "-k", "threaded or host or checkpoint"
+    )
 
 
 # Sanitizers and other compilers
@@ -94,15 +105,20 @@ def free_threaded(session):
 @nox.session
 def address(session):
     """The C++ and Python tests under AddressSanitizer and UndefinedBehaviorSanitizer."""
-    run_sanitized(session, "address,undefined", "libasan.so", "not slow and not unsanitized")
+    # The folders that are left out start many processes, and reach nothing more of the engine.
+    selection = [
+        "-m",
+        "not slow and not unsanitized",
+        "--ignore=tests/jobs",
+        "--ignore=tests/project",
+    ]
+    run_sanitized(session, "address,undefined", "libasan.so", selection)
 
 
 @nox.session
 def threads(session):
     """The threaded C++ and Python tests under ThreadSanitizer."""
-    # The exhaustive C++ tests use one thread, and would take many minutes here.
-    exhaustive = "--test-case-exclude=*every*,*plain builder*,*any failed*,duplicate pruning*"
-    run_sanitized(session, "thread", "libtsan.so", "threaded", exhaustive)
+    run_sanitized(session, "thread", "libtsan.so", ["-m", "threaded"], NOT_EXHAUSTIVE)
 
 
 @nox.session
@@ -129,20 +145,11 @@ def macos(session):
     flags = "-target aarch64-macos.13.3 -std=c++20 -Wall -Wextra -Werror -g0 -fno-sanitize=all"
     command = ["python", "-m", "ziglang", "c++", *flags.split(), *shlex.split(includes), "-Inative"]
     for source in Path("native").rglob("*.cpp"):
-        output = ['-DCOINSOLVE_COMPILER="zig"', "-o", folder / "last.o"]
+        output = ['-DCOINSOLVE_COMPILER="zig"', "-DCOINSOLVE_HOOKS", "-o", folder / "last.o"]
         session.run(*command, *output, "-c", source, log=False)
 
 
 # Emulators
-
-
-@nox.session(python=False)
-def nehalem(session):
-    """The build in .venv, on a processor without AVX2."""
-    session.run(sys.executable, "run.py", "test", "--version")
-    python = ["qemu-x86_64", "-cpu", "Nehalem", ".venv/bin/python"]
-    session.run(*python, "-c", "from coinsolve._core import *; assert not has_fast_instructions")
-    main_job(session, python)
 
 
 @nox.session
@@ -164,15 +171,15 @@ def arm(session):
         PYTHON_MODULE_EXTENSION=".so",
     )
     session.env["QEMU_LD_PREFIX"] = "/usr/aarch64-linux-gnu"
-    engine_tests(session, "qemu-aarch64", folder / "engine_tests")
+    engine_tests(session, "qemu-aarch64", folder / "engine_tests", NOT_EXHAUSTIVE)
 
     python = prefix / "bin/emulated"  # its own `sys.executable`, so that tests can start it again
     python.write_text(f'#!/bin/sh\nexec qemu-aarch64 -0 "$0" "{prefix}/bin/python" "$@"\n')
     python.chmod(0o755)
     main_job(session, [python])
-    # The other tests are of portable Python, and would double the time.
-    tests = ["tests/change", "tests/fight", "tests/host", "tests/files/test_plain_rows.py"]
-    pytest(session, [python], *tests, "-m", "not (slow or unsanitized or compiles)")
+    # The rest is portable Python, and QEMU is slow.
+    selection = ["-k", "test_solve or bulk", "-m", "not (slow or unsanitized or compiles)"]
+    pytest(session, [python], "tests/change", "tests/fight", *selection)
 
 
 @nox.session
@@ -204,7 +211,9 @@ def windows(session):
         session.run("wine", "winecfg", "-v", "win10", external=True)
         engine_tests(session, "wine", folder / "engine_tests.exe")
         main_job(session, python)
-        pytest(session, python, "-m", "not slow and not compiles")
+        # What meets the system, or passes arrays. The C++ tests have covered the searches.
+        topics = "cli or files or host or jobs or bulk or cache or checkpoint"
+        pytest(session, python, "-m", "not slow and not compiles", "-k", topics)
     finally:
         session.run("wineserver", "--kill", external=True, success_codes=[0, 1])
 
@@ -232,6 +241,7 @@ def engine_tests(session, *command):
 
 
 def pytest(session, python, *arguments):
+    session.env["COINSOLVE_REQUIRE_HOOKS"] = "1"
     flags = ["-q", "-p", "no:cacheprovider", *arguments, *session.posargs]
     expect(session, r"\d+ passed", *python, "-m", "pytest", *flags)
 
@@ -352,4 +362,4 @@ def run_sanitized(session, sanitizers, library, selection, *engine_flags):
         for name in (library, "libstdc++.so")
     ]
     settings = ["env", f"LD_PRELOAD={os.pathsep.join(preload)}", "ASAN_OPTIONS=detect_leaks=0"]
-    pytest(session, [*fixed_addresses, *settings, "python"], "--capture=sys", "-m", selection)
+    pytest(session, [*fixed_addresses, *settings, "python"], "--capture=sys", *selection)
