@@ -13,8 +13,14 @@ progress
     True draws a bar on standard error. A function is called with a `Progress` about 20 times a
     second, and can end the search by raising.
 
-Values and results are immutable, and can be pickled. A result's `nodes` and `seconds` play no part
-in comparisons.
+A search that runs out of time or memory raises `SearchLimitError`, unless it says otherwise. Any
+function raises `InputError` for an argument that is not valid.
+
+`Coins` are a list of values, or text: `"4x1,3x5"` is four pennies and three nickels, and `"1-15"`
+is one coin of each value from 1 to 15.
+
+Values and results are immutable, and can be pickled. A result's `nodes` counts the positions that
+the call searched, and `seconds` is how long it took. Those two play no part in comparisons.
 """
 
 from coinsolve import _naming, change, fight

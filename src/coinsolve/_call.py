@@ -169,11 +169,7 @@ class Call:
 def release() -> None:
     """Free the tables that are kept in memory between calls. Stored tables stay on disk.
 
-    It takes no arguments and returns nothing. Later searches load or build what they need again.
-
-    Example:
-        >>> import coinsolve
-        >>> coinsolve.release()
+    Later searches load or build what they need again.
     """
     _Defaults.latest = None
     core.release()

@@ -31,7 +31,7 @@ class SearchLimitError(CoinsolveError):
 
     Attributes:
         limit: `"time"` or `"memory"`. It is None in a pickle from before version 1.0.
-        lower_bound: For one board, a length that no solution is below. Otherwise None.
+        lower_bound: For a search on one board, a length that no solution is below. Otherwise None.
         partial: The answers so far: a `Batch` from `solve_many`, a `Tally` from `solve_file`, or
             an array from `lower_bounds` and `analyze_many`. Otherwise None.
     """

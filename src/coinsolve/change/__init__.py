@@ -1,7 +1,24 @@
 """Change Change: slide coins until the board mirrors top to bottom, or matches a target.
 
-`BoardLike` is the type of whatever is taken as a board: a `Board`, text such as `"1 5 / 5 X"`, rows
-such as `[[1, 5], [5, 0]]`, or a flat list of cells. NumPy arrays count as lists, and 0 is the gap.
+These arguments mean the same everywhere. `help(coinsolve)` describes `timeout`, `memory`, `threads`
+and `progress`, sets of `coins`, and the errors that any call may raise.
+
+board
+    A `BoardLike`: a `Board`, text such as `"1 5 / 5 X"`, rows such as `[[1, 5], [5, 0]]`, or a flat
+    list of cells. NumPy arrays count as lists, and 0 is the gap. A search on one board raises
+    `UnsolvableError` if no moves lead to the goal.
+boards
+    An integer array of the shape `(n, rows, cols)` or `(n, cells)`, which is the fastest form, a
+    data frame with a column for each cell, or any iterable of boards.
+target
+    The goal: a board, or `"sorted"` or `"gap-first"` for the coins in rising order with the gap
+    last or first. Without one, the goal is a mirror, which needs an odd number of rows.
+notation
+    A `Notation` for moves. With `"cell"`, a move is the letter of the cell that a coin leaves. With
+    `"coin"` or `"gap"`, it is the way that the coin or the gap goes: U, D, L or R. On a board of
+    over 26 cells, `"cell"` means the same as `"coin"`.
+coins, rows, cols
+    A set of coins, and a shape that has one cell more than there are coins.
 """
 
 from coinsolve import _naming

@@ -46,29 +46,24 @@ def solve_many(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Batch:
-    """Solve many boards in one call.
-
-    It reads all the boards before it solves any. Their shapes and coins may differ.
+    """Solve many boards in one call. Their shapes and coins may differ.
 
     Args:
-        boards: An integer array of the shape `(n, rows, cols)` or `(n, cells)`, which is the
-            fastest form, a data frame with a column for each cell, or any iterable of boards.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
         method: As for `solve`.
         moves: Whether to give the moves too. Lengths alone may be quicker.
         executor: A `concurrent.futures.Executor` or a Dask `Client` that does the solving.
             `memory` and `threads` then hold for each of its tasks, and `threads` defaults to 1.
         board_timeout: Seconds for one board's own search, not counting the building of tables.
             A board that takes longer gets the length -2, and the others go on.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
+        boards, target, notation, timeout, memory, threads, progress: See `help(coinsolve.change)`.
 
     Returns:
         A `Batch`, whose `lengths` are in the order of the boards, with -1 for an unsolvable one.
 
     Raises:
-        SearchLimitError: Time or memory ran out. Its `partial` is the `Batch` so far. If an
-            iterator was still being read, that covers only the boards taken from it.
-        InputError: A board, the target or another argument is not valid.
+        SearchLimitError: Time or memory ran out. Its `partial` is the `Batch` so far. All boards
+            are read before any is solved; if an iterator was still being read, the batch covers
+            only the boards taken from it.
 
     Example:
         >>> from coinsolve import change
@@ -111,24 +106,14 @@ def lower_bounds(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> NDArray[np.int16]:
-    """Bound the length of many boards from below, without searching.
+    """Give each board a length that no solution is below, or -1 if it is unsolvable.
 
-    It uses the strongest tables that are in memory or stored, so `prepare` can raise the bounds.
-    With a target, a bound is never below the Manhattan distance.
-
-    Args:
-        boards: An integer array of the shape `(n, rows, cols)` or `(n, cells)`, which is the
-            fastest form, a data frame with a column for each cell, or any iterable of boards.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        For each board, a length that no solution is below, or -1 if the board is unsolvable.
+    It does not search, but uses the strongest tables that are in memory or stored, so `prepare` can
+    raise the bounds. With a target, a bound is never below the Manhattan distance. The arguments
+    are as for `solve_many`.
 
     Raises:
-        SearchLimitError: Time or memory ran out. Its `partial` is the array, with -2 for the
-            boards that were not reached.
-        InputError: A board, the target or another argument is not valid.
+        SearchLimitError: Its `partial` is the array, with -2 for the boards that were not reached.
 
     Example:
         >>> from coinsolve import change
@@ -148,22 +133,15 @@ def analyze_many(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> NDArray[np.int16]:
-    """Find the value of every first move of many boards.
-
-    Args:
-        boards: An integer array of the shape `(n, rows, cols)` or `(n, cells)`, which is the
-            fastest form, a data frame with a column for each cell, or any iterable of boards.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
+    """Find the value of every first move of many boards. The arguments are as for `solve_many`.
 
     Returns:
         An array of the shape `(n, 4)`. Its columns are the lengths of the shortest solutions whose
         first coin goes up, down, left and right, or -1 where there is no such move or no solution.
+        Mask the negative values before you take a minimum.
 
     Raises:
-        SearchLimitError: Time or memory ran out. Its `partial` is the array, with -2 where a
-            length is not known.
-        InputError: A board, the target or another argument is not valid.
+        SearchLimitError: Its `partial` is the array, with -2 where a length is not known.
 
     Example:
         >>> from coinsolve import change
@@ -254,24 +232,17 @@ def census(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Census:
-    """Solve every shuffle to a mirror, and count the shuffles by their number of moves.
+    """Solve every shuffle to a mirror, for the `histogram` of lengths and the `hardest` shuffles.
 
-    A shuffle is an arrangement of the coins with the gap in the last cell.
+    A shuffle is an arrangement of the coins with the gap in the last cell, on at most 26 cells.
 
     Args:
-        coins: A list of values, or text such as `"4x1,3x5"` for four pennies and three nickels.
-        rows, cols: The shape, which must have one cell more than there are coins.
         output: A path or an open file that gets each shuffle's solution as CSV.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        A `Census`, with the `histogram` of lengths and the `hardest` shuffles.
+        coins, rows, cols, timeout, memory, threads, progress: See `help(coinsolve.change)`.
 
     Raises:
         SearchLimitError: Time ran out, or the table would not fit `memory`. That is known at
             once, and the message says how much it needs.
-        InputError: The coins do not fill the shape, or it has an even number of rows or more
-            than 26 cells.
         OSError: `output` cannot be written.
 
     Example:

@@ -58,20 +58,13 @@ class Board:
         target: BoardLike | None = None,
         gap: int | str | None = None,
     ) -> Board:
-        """Read a board from text.
+        """Read a board from text, with X for the gap and `/` or a line break between rows.
 
         Args:
-            text: The coins' values, with X for the gap and `/` or a line break between rows.
             rows, cols: The shape of a board that is written as one flat row.
             target: A board whose shape a flat row takes, if `rows` and `cols` are not given.
             gap: Another value that stands for the gap, here and in a target given as text. If 0 is
                 then a coin, every coin is raised by one, with a warning.
-
-        Returns:
-            The board.
-
-        Raises:
-            InputError: The text is not a board, or does not have the given shape.
 
         Example:
             >>> from coinsolve.change import Board
@@ -105,29 +98,15 @@ class Board:
         return self.cells.index(0)
 
     def legal_moves(self) -> tuple[str, ...]:
-        """List the moves that can be made now.
-
-        Returns:
-            A move for each coin beside the gap, in the order of their cells.
-
-        Example:
-            >>> from coinsolve.change import Board
-            >>> Board.parse("2 3 / 1 X").legal_moves()
-            ('B', 'C')
-        """
+        """List a move for each coin beside the gap, in the order of their cells."""
         return tuple(_notation.choices(self.gap, self.rows, self.cols))
 
     def play(self, moves: str | Iterable[str], *, notation: Notation = "cell") -> Board:
-        """Make moves, and leave this board as it is.
+        """Give the board after some moves, and leave this one as it is.
 
         Args:
             moves: Text such as `"KJF"`, `"K, J, F"` or `"up left"`, or a list of moves.
-            notation: With `"cell"`, a move is the letter of the cell that a coin leaves. With
-                `"coin"` or `"gap"`, it is the way that the coin or the gap goes: U, D, L or R.
-                On a board of over 26 cells, `"cell"` means the same as `"coin"`.
-
-        Returns:
-            The board after the last move.
+            notation: See `help(coinsolve.change)`.
 
         Raises:
             IllegalMoveError: A move names no coin beside the gap.
@@ -146,17 +125,7 @@ class Board:
         return from_cells(cells, self.cols)
 
     def steps(self, moves: str | Iterable[str], *, notation: Notation = "cell") -> tuple[Step, ...]:
-        """Spell out moves one at a time.
-
-        Args:
-            moves, notation: As for `play`.
-
-        Returns:
-            A `Step` for each move.
-
-        Raises:
-            IllegalMoveError: A move names no coin beside the gap.
-            InputError: The moves cannot be read.
+        """Spell out moves one at a time. The arguments and the errors are as for `play`.
 
         Example:
             >>> from coinsolve.change import Board
@@ -174,30 +143,11 @@ class Board:
         return tuple(steps)
 
     def is_mirrored(self) -> bool:
-        """Compare the board with its reflection from top to bottom.
-
-        Returns:
-            Whether each row equals the row that is as far from the other edge.
-
-        Example:
-            >>> from coinsolve.change import Board
-            >>> Board.parse("1 5 / X 10 / 1 5").is_mirrored()
-            True
-        """
+        """Say whether each row equals the row that is as far from the other edge."""
         return self.grid == self.grid[::-1]
 
     def is_solved(self, target: BoardLike | None = None) -> bool:
-        """Check the board against its goal.
-
-        Args:
-            target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
-
-        Returns:
-            Whether the board is at the goal.
-
-        Raises:
-            InputError: The target has another shape or other coins, or the goal is a mirror and
-                the number of rows is even.
+        """Say whether the board is at its goal: the `target`, or without one a mirror.
 
         Example:
             >>> from coinsolve.change import Board
@@ -213,16 +163,7 @@ class Board:
         return f"Board.parse({str(self)!r})"
 
     def to_svg(self) -> str:
-        """Draw the board, as a notebook shows it.
-
-        Returns:
-            The text of an SVG file.
-
-        Example:
-            >>> from coinsolve import change
-            >>> change.Board.parse("1 5 / 5 X").to_svg()[:4]
-            '<svg'
-        """
+        """Draw the board as the text of an SVG file, as a notebook shows it."""
         from coinsolve.change._picture import draw_board
 
         return draw_board(self)

@@ -99,17 +99,8 @@ def shuffles(
 ) -> NDArray[np.int32]:
     """List every arrangement of the coins with the gap in the last cell, in lexicographic order.
 
-    Args:
-        coins: A list of values, or text such as `"4x1,3x5"` for four pennies and three nickels.
-        rows, cols: The shape, which must have one cell more than there are coins.
-        start, stop: The part of the list to give, as in a slice.
-
-    Returns:
-        An array of the shape `(n, rows, cols)`, with 0 for the gap.
-
-    Raises:
-        InputError: The coins do not fill the shape, or the array would take over half of the
-            machine's memory.
+    They come as an array of the shape `(n, rows, cols)`, with 0 for the gap, which may take at most
+    half of the machine's memory. `start` and `stop` pick a part of the list, as in a slice.
 
     Example:
         >>> from coinsolve import change
@@ -142,15 +133,13 @@ def deal(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> NDArray[np.int32]:
-    """Deal random boards.
+    """Deal random boards, as an array of the shape `(n, rows, cols)` with 0 for the gap.
 
-    The draw is uniform, except with a `length` in a game of over 4,194,304 shuffles that has more
-    than one row and column. There the boards come from random walks away from a goal.
+    The draw is uniform, except with a `walk`, or with a `length` in a game of over 4,194,304
+    shuffles that has more than one row and column. There the boards come from random walks.
 
     Args:
         n: How many boards. Asking for more leaves the first ones as they were.
-        coins: A list of values, or text such as `"4x1,3x5"` for four pennies and three nickels.
-        rows, cols: The shape, which must have one cell more than there are coins.
         seed: A number from 0 to 2**64 - 1. It gives the same boards everywhere, in every release.
         target: Deal only boards that can reach this board, `"sorted"` or `"gap-first"`. A board
             also supplies the coins and the shape, where those are not given. With a name, and a
@@ -160,10 +149,7 @@ def deal(
             last. The gap may end anywhere, and a shortest solution may be shorter.
         any_gap: Put the gap in any cell, and not always in the last.
         distinct: Deal no board twice.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        An array of the shape `(n, rows, cols)`, with 0 for the gap.
+        coins, rows, cols, timeout, memory, threads, progress: See `help(coinsolve.change)`.
 
     Raises:
         InputError: An argument is not valid, or too few such boards exist. A `length` is

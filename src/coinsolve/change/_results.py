@@ -39,11 +39,10 @@ class Solution:
     """A shortest solution, from `solve`.
 
     Attributes:
-        moves: A letter for each move, as `Board.play` reads them.
+        moves: A letter for each move, in the notation that was asked for.
         length: The number of moves.
         final: The board after the last move.
-        nodes: How many positions the call searched.
-        seconds: How long it took.
+        nodes, seconds: The work that the call took; see `help(coinsolve)`.
     """
 
     moves: str
@@ -60,13 +59,12 @@ class Approximation:
     """The best solution that `approximate` found.
 
     Attributes:
-        moves: A letter for each move, as `Board.play` reads them.
+        moves: A letter for each move, in the notation that was asked for.
         length: The number of moves.
         lower_bound: No solution is shorter than this.
         optimal: Whether `length` equals `lower_bound`, which proves the solution shortest.
         final: The board after the last move.
-        nodes: How many positions the call searched.
-        seconds: How long it took.
+        nodes, seconds: The work that the call took; see `help(coinsolve)`.
     """
 
     moves: str
@@ -92,8 +90,7 @@ class Batch(ArrayResult):
         moves: None unless moves were asked for. A board without a solution has None in the list.
         lower_bounds: The same as `lengths`, except that an unfinished board has the bound proved
             so far: none of its solutions is shorter.
-        nodes: How many positions the call searched.
-        seconds: How long it took.
+        nodes, seconds: The work that the call took; see `help(coinsolve)`.
     """
 
     lengths: NDArray[np.int16]
@@ -172,8 +169,7 @@ class Census:
         histogram: For each length, how many shuffles need that many moves.
         mean: The mean length of the solvable shuffles, or None if there are none.
         hardest: The shuffles that need the most moves, or the first 100 of them.
-        nodes: How many positions the call searched.
-        seconds: How long it took.
+        nodes, seconds: The work that the call took; see `help(coinsolve)`.
     """
 
     shuffles: int
@@ -187,17 +183,11 @@ class Census:
     def win_probability(
         self, games: int = MATCH_GAMES, budget: int = MATCH_BUDGET
     ) -> fractions.Fraction:
-        """Work out the chance that perfect play wins a match of random shuffles.
+        """Work out the exact chance that perfect play wins a match of random shuffles.
 
         Args:
             games: How many shuffles the match has, up to 100. An unsolvable one loses it.
             budget: The most moves that they may take in all.
-
-        Returns:
-            The exact probability.
-
-        Raises:
-            InputError: An argument is not a whole number in its range.
 
         Example:
             >>> from coinsolve import change

@@ -50,22 +50,17 @@ def solve(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Solution:
-    """Find a shortest solution.
+    """Find a shortest solution, with its `moves`, its `length` and the `final` board.
 
-    Of several, it is always the alphabetically first, whatever the method, threads or memory. On a
-    board without letters it is the one whose cells come first, row by row.
+    Of several, it is always the one whose cells come first in the alphabet, or row by row, whatever
+    the method, notation, threads or memory.
 
     Args:
-        board: A `Board`, its text, its rows or a flat list of its cells.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
         method: `"ida"` searches. `"table"` builds a table of every arrangement's distance from the
             goal, and takes at most 26 cells. `"auto"` picks whichever is cheaper.
         checkpoint: A file in which the search is saved as it goes and when it stops. If the file
             exists, the search goes on from it. It is deleted once the answer is known.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        A `Solution`, with its `moves`, its `length` and the `final` board.
+        board, target, notation, timeout, memory, threads, progress: See `help(coinsolve.change)`.
 
     Raises:
         UnsolvableError: No moves lead to the goal.
@@ -111,23 +106,14 @@ def approximate(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Approximation:
-    """Find a good solution in a given time, and prove a lower bound on the shortest.
+    """Find a good solution in a given time, and prove a `lower_bound` on the shortest.
 
     It returns early once the solution is proved shortest. Running out of time is no error. The
     result depends on the clock, so two calls may differ.
 
     Args:
-        board: A `Board`, its text, its rows or a flat list of its cells.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
         timeout: Seconds to spend. Even 0 gives a solution, and None waits for a shortest one.
-        memory, threads, progress: The other limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        An `Approximation`, with its `moves`, its `length` and the `lower_bound`.
-
-    Raises:
-        UnsolvableError: No moves lead to the goal.
-        InputError: The board, the target or another argument is not valid.
+        board, target, notation, memory, threads, progress: See `help(coinsolve.change)`.
 
     Example:
         >>> from coinsolve import change
@@ -163,21 +149,9 @@ def analyze(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> dict[str, int]:
-    """Rank the first moves of a board.
+    """Give each legal move the length of the shortest solution that starts with it.
 
-    Args:
-        board: A `Board`, its text, its rows or a flat list of its cells.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        For each legal move, the length of the shortest solution that starts with it. The best
-        move comes first.
-
-    Raises:
-        UnsolvableError: No moves lead to the goal.
-        SearchLimitError: Time or memory ran out. No solution is shorter than its `lower_bound`.
-        InputError: The board, the target or another argument is not valid.
+    The best move comes first. The arguments and the errors are as for `solve`.
 
     Example:
         >>> from coinsolve import change
@@ -213,19 +187,11 @@ def prepare(
 ) -> list[dict[str, Any]]:
     """Build the strongest tables that fit `memory`, and store them on disk.
 
-    Later searches with the same shape, coins and goal load them, in any process.
-
-    Args:
-        board: Any board with that shape and those coins, of at most 26 cells.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
+    Later searches with the same shape, coins and goal load them, in any process. The arguments are
+    as for `solve`, and any board of that kind will do, if it has at most 26 cells.
 
     Returns:
         A dict for each table, with its `name`, its size in `bytes`, and whether it is `stored`.
-
-    Raises:
-        SearchLimitError: Time or memory ran out.
-        InputError: The board, the target or another argument is not valid.
 
     Example:
         >>> from coinsolve import change
@@ -238,17 +204,7 @@ def prepare(
 
 
 def obstacle(board: BoardLike, *, target: BoardLike | None = None) -> str | None:
-    """Say why a board cannot be solved, without searching.
-
-    Args:
-        board: A `Board`, its text, its rows or a flat list of its cells.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
-
-    Returns:
-        The reason in words, or None if the board can be solved.
-
-    Raises:
-        InputError: The board or the target is not valid.
+    """Say why a board cannot reach its goal, or give None if it can. It does not search.
 
     Example:
         >>> from coinsolve import change
@@ -286,20 +242,9 @@ def count_solutions(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> int:
-    """Count the shortest solutions, without listing them.
+    """Count the shortest solutions, without listing them. A solved board has one, of no moves.
 
-    Args:
-        board: A `Board`, its text, its rows or a flat list of its cells.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        Their number. A solved board has one, of no moves.
-
-    Raises:
-        UnsolvableError: No moves lead to the goal.
-        SearchLimitError: Time or memory ran out. No solution is shorter than its `lower_bound`.
-        InputError: The board, the target or another argument is not valid.
+    The arguments and the errors are as for `solve`.
 
     Example:
         >>> from coinsolve import change
@@ -324,24 +269,11 @@ def solutions(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Iterator[str]:
-    """List every shortest solution.
+    """Iterate over the moves of every shortest solution, in the alphabetical order of their cells.
 
     The first costs as much as `solve`. The second needs a search that may be several times longer,
-    which also finds the rest.
-
-    Args:
-        board: A `Board`, its text, its rows or a flat list of its cells.
-        target: A board, `"sorted"` or `"gap-first"`. Without one, the goal is a mirror.
-        timeout: Seconds for searching. The time that you take between solutions does not count.
-        memory, threads, progress: The other limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        An iterator over the solutions' moves, in alphabetical order.
-
-    Raises:
-        UnsolvableError: No moves lead to the goal.
-        SearchLimitError: Time or memory ran out. The iterator raises this, and not the call.
-        InputError: The board, the target or another argument is not valid.
+    which also finds the rest. The arguments and the errors are as for `solve`, but the iterator
+    raises any `SearchLimitError`, and the time that you take between solutions does not count.
 
     Example:
         >>> from coinsolve import change

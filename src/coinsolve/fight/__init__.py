@@ -1,7 +1,8 @@
 """FIGHT!: play a coin, take less in change, and be the last with coins.
 
-Seats count from 0. A ply is one player's turn. Coins are given as a list of values, or as text such
-as `"4x1,3x5"` for four pennies and three nickels.
+Seats count from 0, and a ply is one player's turn. A `team` is the seats that play together against
+the others; by default each seat plays alone. `help(coinsolve)` describes `timeout`, `memory`,
+`threads` and `progress`, sets of `coins`, and the errors that any call may raise.
 """
 
 from coinsolve import _naming

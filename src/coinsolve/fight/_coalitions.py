@@ -26,23 +26,15 @@ def coalitions(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Coalitions:
-    """Prove which side wins, for every way to split the seats into two teams.
+    """Prove whether each team `wins` against the other seats, and find the `smallest` that do.
 
     Args:
-        position: The game to solve.
         checkpoint: A file in which the search keeps its work, as for `solve`.
         executor: A `concurrent.futures.Executor` or a Dask `Client` that gets each split as a
             task. `memory` and `threads` then hold for each task, and a checkpoint keeps only the
             finished splits.
         timeout: Seconds after which it returns what is proved, with None for the other teams.
-        memory, threads, progress: The other limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        `Coalitions`, with whether each team `wins`, and the `smallest` teams that do.
-
-    Raises:
-        SearchLimitError: Memory ran out.
-        InputError: An argument or the checkpoint is not valid.
+        memory, threads, progress: See `help(coinsolve.fight)`.
 
     Example:
         >>> from coinsolve import fight

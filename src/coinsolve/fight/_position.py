@@ -23,14 +23,9 @@ Seats = tuple[int, ...]
 
 @dataclass(frozen=True, init=False, repr=False)
 class Move:
-    """One turn: a coin played, and the change taken for it.
+    """One turn: the `coin` played, and the `change` taken from the table for it.
 
-    Args:
-        coin: The value of the coin played.
-        change: The values taken from the table. They are kept as a tuple, largest first.
-
-    Raises:
-        InputError: A value is not a whole number from 1 to 1,000,000.
+    Values run from 1 to 1,000,000. The change is kept as a tuple, largest first.
 
     Example:
         >>> from coinsolve import fight
@@ -101,18 +96,7 @@ class Position:
     def start(
         cls, players: int = 2, coins: Coins = USUAL_COINS, rule: Rule = "standard"
     ) -> Position:
-        """Set up a new game.
-
-        Args:
-            players: The number of seats, from 2 to 6.
-            coins: What each player starts with.
-            rule: What change may be taken; see `Position`.
-
-        Returns:
-            The position with an empty table, and seat 0 to move.
-
-        Raises:
-            InputError: An argument is not valid.
+        """Set up a game in which 2 to 6 players each hold `coins`, with seat 0 to move.
 
         Example:
             >>> from coinsolve import fight
@@ -128,14 +112,10 @@ class Position:
         return self.turn if sum(map(bool, self.hands)) == 1 else None
 
     def legal_moves(self) -> tuple[Move, ...]:
-        """List the moves of the seat whose turn it is.
+        """List the moves of the seat whose turn it is. A finished game has none.
 
-        Returns:
-            The moves, ordered by the smallest coin, then the most change, then the larger coins
-            taken. A finished game has none.
-
-        Raises:
-            InputError: There are more than 200,000.
+        They are ordered by the smallest coin, then the most change, then the larger coins taken.
+        Raises `InputError` if there are more than 200,000.
 
         Example:
             >>> from coinsolve import fight
@@ -145,17 +125,9 @@ class Position:
         return tuple(map(unpack_move, pack(self).legal_moves()))
 
     def play(self, move: Move) -> Position:
-        """Make a move, and leave this position as it is.
+        """Give the position after a move, and leave this one as it is.
 
-        Args:
-            move: The move of the seat whose turn it is.
-
-        Returns:
-            The position after it.
-
-        Raises:
-            IllegalMoveError: The rules do not allow the move. The message says why.
-            InputError: `move` is not a `Move`.
+        Raises `IllegalMoveError`, which says why, if the rules do not allow the move.
 
         Example:
             >>> from coinsolve import fight
@@ -173,16 +145,7 @@ class Position:
         return Position(hands, table, (self.turn + 1) % len(hands), self.rule)
 
     def to_svg(self) -> str:
-        """Draw the hands and the table, as a notebook shows it.
-
-        Returns:
-            The text of an SVG file.
-
-        Example:
-            >>> from coinsolve import fight
-            >>> fight.Position.start().to_svg()[:4]
-            '<svg'
-        """
+        """Draw the hands and the table as the text of an SVG file, as a notebook shows it."""
         from coinsolve.fight._picture import draw_position
 
         return draw_position(self)

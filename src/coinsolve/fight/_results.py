@@ -20,8 +20,7 @@ class Outcome:
         move: From `analyze`, the move that this outcome follows. From `solve` with plies, the
             first best move in the order of `legal_moves`. Without plies it is any winning move,
             or None if the mover has none.
-        nodes: How many positions the call searched.
-        seconds: How long it took.
+        nodes, seconds: The work that the call took; see `help(coinsolve)`.
     """
 
     winners: Seats
@@ -38,8 +37,7 @@ class Advice:
     Attributes:
         move: A legal move.
         proved: Whether it is proved to win for the mover, or for the mover's team.
-        nodes: How many positions the call searched.
-        seconds: How long it took.
+        nodes, seconds: The work that the call took; see `help(coinsolve)`.
     """
 
     move: Move
@@ -56,8 +54,7 @@ class Coalitions:
         wins: For each team, a tuple of seats, whether it beats the other seats. It is None where
             the time ran out before a proof.
         smallest: The winning teams in which every smaller team is proved to lose.
-        nodes: How many positions the call searched.
-        seconds: How long it took.
+        nodes, seconds: The work that the call took; see `help(coinsolve)`.
     """
 
     wins: dict[Seats, bool | None]
@@ -77,8 +74,7 @@ class Tabulation(ArrayResult):
         table: How many of each lie on the table, in the shape `(n, d)`.
         mover_wins: Whether the mover can force a win.
         plies: The turns to the end of the game, when the winner hurries and the loser stalls.
-        nodes: How many positions the call searched.
-        seconds: How long it took.
+        nodes, seconds: The work that the call took; see `help(coinsolve)`.
     """
 
     values: NDArray[np.int32]

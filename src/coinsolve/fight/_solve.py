@@ -34,18 +34,13 @@ def solve(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Outcome:
-    """Prove who can force a win.
+    """Prove who can force a win, and give the `winners`, the `plies` to the end and a best `move`.
 
     Args:
-        position: The game to solve.
-        team: Seats that play together against the others. By default each seat plays alone.
         winner_only: Skip the count of plies, which is quicker.
         checkpoint: A file in which the search is saved as it goes and when it stops. If the file
             exists, the search goes on from it. It is deleted once the answer is known.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        An `Outcome`, with the `winners`, the `plies` to the end and a best `move`.
+        team, timeout, memory, threads, progress: See `help(coinsolve.fight)`.
 
     Raises:
         SearchLimitError: Time or memory ran out.
@@ -81,22 +76,14 @@ def analyze(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> list[Outcome]:
-    """Rank every legal move.
+    """Rank every legal move, of at most 200,000.
 
-    Args:
-        position: The game whose moves to rank.
-        team: Seats that play together against the others. By default each seat plays alone.
-        winner_only: Skip the count of plies. Quick and slow wins are then not told apart.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
+    The arguments are as for `solve`. With `winner_only`, quick and slow wins are not told apart.
+    The result counts toward `memory`, at 512 bytes for each move and 8 for each coin taken.
 
     Returns:
         An `Outcome` for each move, whose `plies` include that move. The mover's wins come first,
         then the moves after which nobody can force a win, and then the rest.
-
-    Raises:
-        SearchLimitError: Time or memory ran out. The result counts toward `memory`, at 512
-            bytes for each move and 8 for each coin taken.
-        InputError: An argument is not valid, or there are more than 200,000 moves.
 
     Example:
         >>> from coinsolve import fight
@@ -121,17 +108,8 @@ def best_line(
 ) -> tuple[Move, ...]:
     """Play a game of two opponents to its end, with the winner hurrying and the loser stalling.
 
-    Args:
-        position: A game in which at most two seats hold coins.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        The moves of both players in turn, each as `solve` would give it.
-
-    Raises:
-        SearchLimitError: Time or memory ran out. The result counts toward `memory`, at 512
-            bytes for each move and 8 for each coin taken.
-        InputError: An argument is not valid, or more than two seats hold coins.
+    At most two seats may hold coins. It gives the moves of both in turn, each as `solve` would.
+    They count toward `memory` as for `analyze`.
 
     Example:
         >>> from coinsolve import fight
@@ -154,27 +132,19 @@ def advise(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Advice:
-    """Choose a move in any position: a proved win, or else a guess from random games.
+    """Choose a `move` in any unfinished game: a `proved` win, or else a guess from random games.
 
     It never gives a move that it has proved to lose while another may not. Running out of time or
     memory is no error.
 
     Args:
-        position: The game to move in.
-        team: Seats that play together against the others. By default each seat plays alone.
         timeout: Seconds to spend. With 0 the move is one that loses the fewest cents, and None
             waits for the proofs, however long they take.
         playouts: The most random games to play. It limits the work in place of `timeout`, allows
             the proofs eight nodes for each game, and makes `threads` default to 1.
         seed: Fixes the random numbers. With `playouts`, on one thread, the same seed and `memory`
             always give the same move.
-        memory, threads, progress: The other limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        An `Advice`, with the `move` and whether it is `proved` to win for the mover's side.
-
-    Raises:
-        InputError: An argument is not valid, or the game is over.
+        team, memory, threads, progress: See `help(coinsolve.fight)`.
 
     Example:
         >>> from coinsolve import fight
@@ -204,18 +174,9 @@ def tabulate(
     threads: int | None = None,
     progress: ProgressOption = None,
 ) -> Tabulation:
-    """Solve every unfinished position that two players can reach.
+    """Solve every unfinished position that can be reached, and give them as NumPy arrays.
 
-    Args:
-        position: Where the game starts. At most two seats may hold coins.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
-
-    Returns:
-        A `Tabulation` of the positions and their outcomes, as NumPy arrays.
-
-    Raises:
-        SearchLimitError: Time ran out, or the table would not fit `memory`.
-        InputError: An argument is not valid, or more than two seats hold coins.
+    At most two seats may hold coins, and the whole table must fit `memory`.
 
     Example:
         >>> from coinsolve import fight

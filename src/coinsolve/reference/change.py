@@ -23,17 +23,7 @@ _Cells = tuple[int, ...]
 
 
 def solve(board: BoardLike, *, target: BoardLike | None = None) -> Solution:
-    """Find the alphabetically first shortest solution.
-
-    Args:
-        board, target: As for `coinsolve.change.solve`.
-
-    Returns:
-        A `Solution`.
-
-    Raises:
-        UnsolvableError: No moves lead to the goal.
-        InputError: The board or the target is not valid.
+    """Find the alphabetically first shortest solution, as `coinsolve.change.solve` does.
 
     Example:
         >>> from coinsolve import reference
@@ -59,23 +49,7 @@ def solve(board: BoardLike, *, target: BoardLike | None = None) -> Solution:
 
 
 def solutions(board: BoardLike, *, target: BoardLike | None = None) -> Iterator[str]:
-    """List every shortest solution.
-
-    Args:
-        board, target: As for `coinsolve.change.solutions`.
-
-    Returns:
-        An iterator over their moves, in alphabetical order.
-
-    Raises:
-        UnsolvableError: No moves lead to the goal.
-        InputError: The board or the target is not valid.
-
-    Example:
-        >>> from coinsolve import reference
-        >>> list(reference.change.solutions("X 1 / 1 1", target="sorted"))
-        ['BD', 'CD']
-    """
+    """List every shortest solution, as `coinsolve.change.solutions` does."""
     start, goal = as_puzzle(board, target)
     # The boards at each depth, down to the first layer that holds a goal.
     layers = [{start.cells}]
@@ -104,43 +78,12 @@ def solutions(board: BoardLike, *, target: BoardLike | None = None) -> Iterator[
 
 
 def count_solutions(board: BoardLike, *, target: BoardLike | None = None) -> int:
-    """Count the shortest solutions.
-
-    Args:
-        board, target: As for `coinsolve.change.count_solutions`.
-
-    Returns:
-        Their number.
-
-    Raises:
-        UnsolvableError: No moves lead to the goal.
-        InputError: The board or the target is not valid.
-
-    Example:
-        >>> from coinsolve import reference
-        >>> reference.change.count_solutions("X 1 / 1 1", target="sorted")
-        2
-    """
+    """Count the shortest solutions, as `coinsolve.change.count_solutions` does."""
     return sum(1 for _ in solutions(board, target=target))
 
 
 def census(coins: Coins = USUAL_COINS, rows: int = 3, cols: int = 4) -> Census:
-    """Solve every shuffle, by a search backward from every mirrored board.
-
-    Args:
-        coins, rows, cols: As for `coinsolve.change.census`.
-
-    Returns:
-        A `Census`.
-
-    Raises:
-        InputError: The coins do not fill the shape, or it has an even number of rows.
-
-    Example:
-        >>> from coinsolve import reference
-        >>> reference.change.census("2x1,2x5,1x10", rows=3, cols=2).shuffles
-        30
-    """
+    """Do as `coinsolve.change.census` does, by a search backward from every mirrored board."""
     began = time.perf_counter()
     setup = Setup.checked(coins, rows, cols)
     check_mirror_rows(rows)

@@ -19,16 +19,7 @@ _Value = tuple[bool, int]  # whether the team wins, and the plies left
 def solve(
     position: Position, *, team: Iterable[int] | None = None, winner_only: bool = False
 ) -> Outcome:
-    """Prove who can force a win.
-
-    Args:
-        position, team, winner_only: As for `coinsolve.fight.solve`.
-
-    Returns:
-        An `Outcome`.
-
-    Raises:
-        InputError: The position or the team is not valid.
+    """Prove who can force a win, as `coinsolve.fight.solve` does.
 
     Example:
         >>> from coinsolve import fight, reference
