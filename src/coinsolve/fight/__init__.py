@@ -6,10 +6,9 @@ the others; by default each seat plays alone. `help(coinsolve)` describes `timeo
 """
 
 from coinsolve import _naming
-from coinsolve.fight._coalitions import coalitions
 from coinsolve.fight._position import Move, Position, Rule
 from coinsolve.fight._results import Advice, Coalitions, Outcome, Tabulation
-from coinsolve.fight._solve import advise, analyze, best_line, solve, tabulate
+from coinsolve.fight._solve import advise, analyze, best_line, coalitions, solve, tabulate
 
 __all__ = [
     "Advice",
