@@ -73,6 +73,7 @@ def wheel(session):
     pip(session, "install", "--no-build-isolation", tested / "examples/capi")
     session.run("python", "examples/capi/time_look_ups.py")
 
+    session.env["OPENBLAS_CORETYPE"] = "Nehalem"  # in case the environment names a later one
     without_avx2 = ["qemu-x86_64", "-cpu", "Nehalem", Path(session.bin, "python")]
     expect(session, "False", *without_avx2, "-c", f"{CORE}; print(_core.has_fast_instructions)")
     main_job(session, without_avx2)
