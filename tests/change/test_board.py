@@ -3,9 +3,11 @@ import re
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from coinsolve import IllegalMoveError, InputError, change, reference
 from coinsolve.change import Board
+from coinsolve.change._board import as_board
 from tests.cases import FIFTEEN, SAMPLE, SAMPLE_MOVES, UNSOLVABLE, boards
 
 GRID = ((25, 10, 1, 10), (1, 5, 5, 10), (1, 10, 1, 0))
@@ -218,3 +220,19 @@ def test_moves():
         board.play("KA")
     with pytest.raises(InputError, match="cannot read '1'"):
         board.play("K1")
+
+
+@given(boards([(1, 3), (2, 1), (2, 2), (3, 3), (8, 8)]), st.randoms(use_true_random=True))
+def test_a_printed_board_is_read_as_any_text_is(board, rng):
+    def outcome(read, text):
+        try:
+            return str(read(text))
+        except InputError as error:
+            return str(error)
+
+    words = str(board).split(" ")
+    at = rng.randrange(len(words))
+    extra = ["/", *["1"] * board.cols]
+    words[at : at + 1] = rng.choice([[words[at]], [], ["X"], ["0"], ["/"], ["10"], ["101"]])
+    text = " ".join(words + rng.choice([[], extra]))
+    assert outcome(as_board, text) == outcome(Board.parse, text)

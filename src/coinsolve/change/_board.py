@@ -197,6 +197,8 @@ Target = Board | str | None  # once checked: a board, one of NAMED_TARGETS, or t
 def as_board(board: BoardLike, target: Target = None) -> Board:
     if isinstance(board, Board):
         return board
+    if isinstance(board, str) and (grid := _notation.printed_grid(board)):
+        return from_grid(grid)
     parsed = _notation.parse_rows(board) if isinstance(board, str) else _rows_of(board)
     return from_grid(_read_grid(parsed, likely=shape_of(target)))
 

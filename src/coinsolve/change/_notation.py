@@ -31,6 +31,7 @@ RAISED = "0 is a coin here, so every coin is raised by one"
 # For the gap's neighbours in alphabetical order: above, left, right and below.
 _OFFSETS = ((-1, 0), (0, -1), (0, 1), (1, 0))
 _ARROWS = {"gap": "ULRD", "coin": "DRLU"}
+_PRINTED = {str(value or "X"): value for value in range(101)}
 _WAYS = {"UP": "U", "DOWN": "D", "LEFT": "L", "RIGHT": "R"}
 _CAPITALS = str.maketrans(LETTERS.lower() + ",;.", LETTERS + "   ")
 
@@ -260,6 +261,18 @@ def flat_shape(cells: int, rows: int | None = None, cols: int | None = None) -> 
 def format_grid(grid: Sequence[Sequence[int]]) -> str:
     text = " / ".join([" ".join([str(value or "X") for value in row]) for row in grid])
     return text + " /" if len(grid) == 1 else text
+
+
+def printed_grid(text: str) -> tuple[tuple[int, ...], ...] | None:
+    """A short cut for sound boards just as `format_grid` writes them, since bulk work has many."""
+    rows = text.split(" / ")
+    try:
+        grid = tuple([tuple([_PRINTED[word] for word in row.split(" ")]) for row in rows])
+    except KeyError:
+        return None
+    is_rectangle = len(grid) > 1 and len({*map(len, grid)}) == 1
+    is_sound = is_rectangle and text.count("X") == 1 and len(grid) * len(grid[0]) <= MAX_CELLS
+    return grid if is_sound else None
 
 
 def _checked(count: int | None, name: str) -> int | None:
