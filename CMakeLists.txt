@@ -88,7 +88,7 @@ target_link_libraries(_core PRIVATE engine)
 # tests groups them all.
 set(grouped_bindings ${binding_sources})
 if(NOT COINSOLVE_TESTS)
-  list(FILTER grouped_bindings INCLUDE REGEX "/(boards|capi|host|module|rows|testing_[a-z]+)\\.cpp$")
+  list(FILTER grouped_bindings INCLUDE REGEX "/(capi|host|module|rows|testing_[a-z]+)\\.cpp$")
   target_precompile_headers(_core PRIVATE <pybind11/numpy.h> <pybind11/stl.h>)
 endif()
 set_source_files_properties(${grouped_bindings} PROPERTIES UNITY_GROUP bindings)

@@ -4,6 +4,8 @@
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
 
+#include <cstring>
+
 #include "bindings/boards.hpp"
 
 namespace coinsolve::bindings {
@@ -43,16 +45,11 @@ void add_shuffles(BoardArray& self, py::handle first, size_t count) {
 
 // The grids of the board and of its goal, which is None for the mirror.
 py::tuple grids_at(const BoardArray& self, size_t place) {
-  const EncodedBoard each(self[place]);
-  const auto grid_of = [&](const Board& board) {
-    Cells cells;
-    cells.rows = each.puzzle.grid.rows();
-    cells.cols = each.puzzle.grid.cols();
-    each.coins.decode(board, cells.values.data());
-    return cells.grid();
-  };
-  const auto& target = each.puzzle.target;
-  return py::make_tuple(grid_of(each.board), target ? py::object(grid_of(*target)) : py::none());
+  const BoardView board = self[place];
+  py::object goal = py::none();
+  if (board.goal != Goal::kMirror)
+    goal = grid_of(board.rows, board.cols, board.goal_cells().data());
+  return py::make_tuple(grid_of(board.rows, board.cols, board.cells), goal);
 }
 
 // Whether every board has several rows, and no two coins alike.
@@ -153,13 +150,11 @@ auto verify(const BoardArray& boards, const py::list& moves, std::string_view na
     BoardView board = boards[i];
     const Notation notation = usable(notation_named(name), board);
     const bool by_cell = notation == Notation::kCell;
-    const auto is_letter = [&](char c) {
-      return by_cell ? c >= 'A' && c <= 'Z' : c == 'U' || c == 'D' || c == 'L' || c == 'R';
-    };
     const py::object given = moves[i];
     const bool is_ascii = PyUnicode_Check(given.ptr()) && PyUnicode_IS_ASCII(given.ptr());
     std::string text = is_ascii ? given.cast<std::string>() : "?";
-    if (!std::all_of(text.begin(), text.end(), is_letter)) text = py::bytes(tidy(i, by_cell));
+    const char* const letters = by_cell ? "ABCDEFGHIJKLMNOPQRSTUVWXYZ" : "UDLR";
+    if (std::strspn(text.c_str(), letters) < text.size()) text = py::bytes(tidy(i, by_cell));
     std::array<int32_t, kMaxCells> cells;
     std::copy_n(board.cells, board.size(), cells.begin());
     board.cells = cells.data();
@@ -193,8 +188,7 @@ void bind_batch(py::module_& module) {
       .def("at", &grids_at)
       .def("are_all_tiles", &are_all_tiles)
       .def("clear", &BoardArray::clear)
-      .def("dump", &dump)
-      .def(py::pickle([](const BoardArray& self) { return dump(self, 0, self.size()); }, &load));
+      .def("dump", &dump);
   py::class_<Answers>(module, "Answers", py::module_local())
       .def(py::init<size_t, bool>())
       .def("solve", &solve)

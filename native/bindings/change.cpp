@@ -34,7 +34,7 @@ std::pair<std::string, py::tuple> follow(const Moves& moves, const EncodedBoard&
   Board board = start.board;
   start.puzzle.grid.play(board, moves);
   start.coins.decode(board, cells.values.data());
-  return {text, cells.grid()};
+  return {text, grid_of(cells.rows, cells.cols, cells.values.data())};
 }
 
 // None if the board is unsolvable.

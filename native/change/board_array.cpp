@@ -5,18 +5,6 @@
 namespace coinsolve::change {
 namespace {
 
-using Cells = std::array<int32_t, kMaxCells>;
-
-// Without a target, these are the board's own.
-Cells goal_cells(const BoardView& view) {
-  Cells cells{};
-  std::copy_n(view.goal == Goal::kTarget ? view.target : view.cells, view.size(), cells.begin());
-  const auto end = cells.begin() + view.size();
-  if (view.goal == Goal::kSorted || view.goal == Goal::kGapFirst) std::sort(cells.begin(), end);
-  if (view.goal == Goal::kSorted) std::rotate(cells.begin(), cells.begin() + 1, end);
-  return cells;
-}
-
 bool has_one_gap(const int32_t* cells, int size) {
   int gaps = 0, negative = 0;
   for (int cell = 0; cell < size; ++cell) {
@@ -28,8 +16,16 @@ bool has_one_gap(const int32_t* cells, int size) {
 
 }  // namespace
 
+std::array<int32_t, kMaxCells> BoardView::goal_cells() const {
+  std::array<int32_t, kMaxCells> all{};
+  const auto end = std::copy_n(goal == Goal::kTarget ? target : cells, size(), all.begin());
+  if (goal == Goal::kSorted || goal == Goal::kGapFirst) std::sort(all.begin(), end);
+  if (goal == Goal::kSorted) std::rotate(all.begin(), all.begin() + 1, end);
+  return all;
+}
+
 bool BoardView::is_solved() const {
-  if (goal != Goal::kMirror) return std::equal(cells, cells + size(), goal_cells(*this).begin());
+  if (goal != Goal::kMirror) return std::equal(cells, cells + size(), goal_cells().begin());
   for (int top = 0, bottom = size() - cols; top < bottom; top += cols, bottom -= cols) {
     if (!std::equal(cells + top, cells + top + cols, cells + bottom)) return false;
   }
@@ -40,8 +36,8 @@ EncodedBoard::EncodedBoard(const BoardView& view)
     : EncodedBoard(view, Grid(view.rows, view.cols)) {}
 
 EncodedBoard::EncodedBoard(const BoardView& view, const Grid& grid)
-    : coins(grid, goal_cells(view).data(), view.goal != Goal::kMirror),
-      puzzle(coins.puzzle(grid, view.goal == Goal::kMirror ? nullptr : goal_cells(view).data())) {
+    : coins(grid, view.goal_cells().data(), view.goal != Goal::kMirror),
+      puzzle(coins.puzzle(grid, view.goal == Goal::kMirror ? nullptr : view.goal_cells().data())) {
   const auto encoded = coins.encode(view.cells);
   if (!encoded) throw InputError("a board must have the same coins as the target, and one gap");
   board = *encoded;

@@ -19,6 +19,7 @@ struct BoardView {
 
   int size() const { return rows * cols; }
   int gap() const { return int(std::find(cells, cells + size(), 0) - cells); }
+  std::array<int32_t, kMaxCells> goal_cells() const;  // for a mirror, the board's own
   bool is_solved() const;
 };
 
