@@ -63,24 +63,19 @@ py::tuple approximate_one(py::handle board, py::handle target, std::string_view 
   return py::make_tuple(moves, final, found.lower_bound, found.nodes);
 }
 
-struct SolutionList {
-  Cells cells;
-  Solutions solutions;
-
-  std::string at(uint64_t place, std::string_view notation) const {
-    return spelled(solutions.at(place), cells.view(), notation_named(notation));
-  }
-};
-
-SolutionList find_solutions(py::handle board, py::handle target, std::optional<int> length,
-                            const Call& call) {
-  const Cells cells(board);
-  const EncodedBoard start(Target(target).of(cells));
+Solutions find_solutions(py::handle board, py::handle target, std::optional<int> length,
+                         const Call& call) {
+  const EncodedBoard start = encode(board, target);
   Answers answer(1, false);
   if (length) answer.close(0, answer.bounds[0] = int16_t(*length));
   return run_on_one(answer, call, [&](Budget& budget) {
-    return SolutionList{cells, Solutions(start.puzzle, start.board, answer, budget)};
+    return Solutions(start.puzzle, start.board, answer, budget);
   });
+}
+
+std::string solution_at(const Solutions& self, uint64_t place, py::handle board,
+                        std::string_view notation) {
+  return spelled(self.at(place), Cells(board).view(), notation_named(notation));
 }
 
 const char* obstacle(py::handle board, py::handle target) {
@@ -103,11 +98,7 @@ py::list prepare_tables(py::handle board, py::handle target, const Call& call) {
 auto census(int rows, int cols, const Counts& counts, size_t most_hardest, const Call& call) {
   return run(call, [&](Budget& budget) {
     const Census found = take_census(Grid(rows, cols), counts, most_hardest, budget);
-    std::vector<std::vector<int>> hardest;
-    for (const Kinds& kinds : found.hardest) {
-      hardest.emplace_back(kinds.begin(), kinds.begin() + rows * cols - 1);
-    }
-    return std::tuple(found.histogram, hardest, budget.done());
+    return std::tuple(found.histogram, found.hardest, budget.done());
   });
 }
 
@@ -156,9 +147,9 @@ void deal(Boards& boards, py::handle first, py::handle target, std::optional<int
 void bind_change(py::module_& module) {
   module.def("solve", &solve);
   module.def("approximate", &approximate_one);
-  py::class_<SolutionList>(module, "Solutions", py::module_local())
-      .def("count", [](const SolutionList& self) { return self.solutions.count(); })
-      .def("at", &SolutionList::at);
+  py::class_<Solutions>(module, "Solutions", py::module_local())
+      .def("count", &Solutions::count)
+      .def("at", &solution_at);
   module.def("find_solutions", &find_solutions);
   module.def("obstacle", &obstacle);
   module.def("prepare", &prepare_tables);

@@ -275,6 +275,7 @@ def _count_lengths(setup: Setup, call: Call) -> Census:
         setup.rows, setup.cols, list(counts.values()), MOST_HARDEST, call.limits()
     )
     values = list(counts)
-    hardest = [from_cells([*(values[kind] for kind in kinds), 0], setup.cols) for kinds in by_kind]
+    orders = [[values[kind] for kind in kinds[: len(setup.coins)]] for kinds in by_kind]
+    hardest = [from_cells([*order, 0], setup.cols) for order in orders]
     histogram = {length: count for length, count in enumerate(by_length) if count}
     return summarize(total, histogram, hardest, nodes, call.seconds())

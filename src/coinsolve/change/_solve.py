@@ -298,6 +298,6 @@ def solutions(
         seconds_left = None if timeout is None else max(0, timeout - first.seconds)
         with Call(seconds_left, memory, threads, progress) as call:
             found = core.change.find_solutions(start, goal, first.length, call.limits())
-        yield from (found.at(place, notation) for place in range(1, found.count()))
+        yield from (found.at(place, start, notation) for place in range(1, found.count()))
 
     return search()
