@@ -18,7 +18,6 @@ constexpr double kMostShufflesToSift = 1 << 22;
 constexpr int kTriesPerClimb = 1000, kMostTries = 20'000;
 
 constexpr size_t kLargestBatch = 2048;
-constexpr int kTooLong = INT16_MAX;
 constexpr double kBytesToRememberABoard = 72;
 
 struct HashKinds {
@@ -305,11 +304,10 @@ class Dealer {
     return board;
   }
 
-  // True lengths up to the one ordered. A longer board gives its own, or kTooLong.
+  // True lengths up to the one ordered. A longer board gives its own, or kUnfinished.
   std::vector<int16_t> measure(const std::vector<Board>& boards) {
     Answers answers(boards.size(), false);
     Solver(puzzle_, {.longest = *order_.length}, answers, budget_).solve(boards);
-    std::replace(answers.lengths.begin(), answers.lengths.end(), kUnfinished, int16_t{kTooLong});
     return std::move(answers.lengths);
   }
 
