@@ -25,7 +25,7 @@ class Duel {
        ProofCheckpoint* checkpoint = nullptr)
       : root_(root),
         with_plies_(with_plies),
-        query_{only(0), tactics, Scale::kDeadline, with_plies ? deadline_range(root) : 0},
+        query_{only(0), tactics, with_plies ? deadline_range(root) : 0},
         index_(root),
         budget_(budget),
         checkpoint_(checkpoint) {

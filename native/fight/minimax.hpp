@@ -119,7 +119,7 @@ class Minimax {
   };
 
   bool in_team(const Frame& frame) const { return has(shared_.query.team, frame.mover); }
-  bool has_deadlines() const { return shared_.query.scale == Scale::kDeadline; }
+  bool has_deadlines() const { return now_.game.seats == 2; }
   bool keeps_to_full_takes(const Frame& frame) const {
     return !has_deadlines() && frame.threshold == (in_team(frame) ? 1 : -1);
   }

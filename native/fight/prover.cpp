@@ -160,6 +160,7 @@ std::optional<Proof> Prover::prove_duel(const Position& position, int threshold,
 // that it has. So each side first tries to win by full takes alone. That is exact: a side that wins
 // with fewer moves wins with all of them, and a failure is never taken for a loss.
 Proof Prover::prove_team(const Position& position) {
+  COINSOLVE_ASSERT(position.game.seats > 2);
   const Seats first = favourite(position, query_.team);
   for (const Seats side : {first, position.all_seats() & ~first}) {
     // A lone seat makes only full takes in any case.

@@ -29,24 +29,19 @@ struct OutOfNodes : LimitError {
   OutOfNodes() : LimitError("out of nodes") {}
 };
 
-enum class Scale {
-  // For two players. Above 0, the team must win within `range - threshold` plies; below 0, it need
-  // only last for `range + threshold`.
-  kDeadline,
-  // At 1, the team may only make takes to which nothing can be added; at -1, its opponents.
-  kFullTakes,
-};
-
 constexpr int kMaxDeadlineRange = 1 << 24, kFullTakesRange = 1;
 
 // What a search is asked: can `team` win at a given threshold?
 //
 // Threshold 0 is the game itself. A higher one makes it harder for the team, and a lower one harder
 // for its opponents, so a yes at one threshold is a yes at every lower one.
+//
+// With two seats, thresholds are deadlines. Above 0, the team must win within `range - threshold`
+// plies; below 0, it need only last for `range + threshold`. With more seats, at 1 the team may
+// only make takes to which nothing can be added, and at -1 its opponents.
 struct Query {
   Seats team;
   Tactics tactics{};
-  Scale scale = Scale::kFullTakes;
   int range = kFullTakesRange;  // thresholds run from -range to range
 };
 
@@ -69,9 +64,9 @@ class Prover {
   virtual ~Prover() = default;
 
   // These give the exact answer, and a later call finds this one's work in the table. The game is
-  // not over. On the scale of deadlines: nothing once the progress has reached `node_limit`.
+  // not over. For two seats: nothing once the progress has reached `node_limit`.
   std::optional<Proof> prove_duel(const Position& position, int threshold, uint64_t node_limit);
-  // On the scale of full takes, for threshold 0.
+  // For more seats, at threshold 0.
   Proof prove_team(const Position& position);
 
  protected:

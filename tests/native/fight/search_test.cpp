@@ -171,7 +171,7 @@ TEST_CASE("deadlines and the tablebase give the value of every position") {
     Budget budget(test_limits());
     const TablebaseIndex index(root);
     const Tablebase tablebase(index, budget);
-    const auto prover = Prover::make(root, {only(0), {}, Scale::kDeadline, kRange}, budget);
+    const auto prover = Prover::make(root, {only(0), {}, kRange}, budget);
     for (const auto& entry : plain.all()) {
       const PlainSolver::Solved& solved = entry.second;
       const Position& position = solved.position;
