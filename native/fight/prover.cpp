@@ -26,8 +26,7 @@ class SizedProver final : public Prover {
   SizedProver(const Position& root, const Query& query, Budget& budget, ProofCheckpoint* checkpoint)
       : Prover(query, budget),
         layout_(root, clear_bits(query.range)),
-        bounds_(query.tactics.static_cutoffs ? TurnBounds(root.game)
-                                             : TurnBounds::loosest(root.game)),
+        bounds_(root.game, !query.tactics.static_cutoffs),
         checkpoint_(checkpoint),
         threads_(query.tactics.parallel ? budget.threads() : 1),
         stack_bytes_(std::clamp<uint64_t>(budget.memory() / 8, 1 << 20, 1 << 28)),

@@ -15,7 +15,8 @@ namespace coinsolve::fight {
 // usual coins under the standard rule, this comes to a coin's value in cents.
 class TurnBounds {
  public:
-  explicit TurnBounds(const Game& game) {
+  // Loose bounds say only whether a hand is empty.
+  explicit TurnBounds(const Game& game, bool is_loose = false) {
     int64_t all_smaller = 0;
     for (int coin = 0; coin < game.denominations; ++coin) {
       int64_t by_value = 0;
@@ -24,16 +25,9 @@ class TurnBounds {
       }
       turns_[coin] = std::min(kForever, 1 + std::min(all_smaller, by_value));
       // A bound that was cut short is no bound, and neither is any that builds on it.
-      if (coin > 0 && turns_[coin - 1] == kForever) turns_[coin] = kForever;
+      if (is_loose || (coin > 0 && turns_[coin - 1] == kForever)) turns_[coin] = kForever;
       all_smaller += game.totals[coin] * turns_[coin];
     }
-  }
-
-  // Bounds that say only whether a hand is empty.
-  static TurnBounds loosest(const Game& game) {
-    TurnBounds bounds(game);
-    bounds.turns_.fill(kForever);
-    return bounds;
   }
 
   int64_t most_of_coin(int coin) const { return turns_[coin]; }
