@@ -24,12 +24,17 @@ void guarded(const Action& action) {
   guard.survived = true;
 }
 
-void take_gil(PyThreadState* thread) {
-  guarded([&] { PyEval_RestoreThread(thread); });
-}
+struct WithoutGil {
+  PyThreadState* const thread = PyEval_SaveThread();
+
+  ~WithoutGil() { take_gil(); }
+  void take_gil() const {
+    guarded([&] { PyEval_RestoreThread(thread); });
+  }
+};
 
 struct WithGil {
-  explicit WithGil(PyThreadState* thread) { take_gil(thread); }
+  explicit WithGil(const WithoutGil& away) { away.take_gil(); }
   ~WithGil() { PyEval_SaveThread(); }
 };
 
@@ -44,20 +49,25 @@ py::object call_python(const py::object& function, const char* format, Arguments
 
 }  // namespace
 
-WithoutGil::~WithoutGil() { take_gil(thread_); }
-
-void WithoutGil::visit_python(const py::object& listener, const Progress& progress) {
-  using Count = unsigned long long;
-  const WithGil gil(thread_);
-  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  if (listener.is_none()) return;
-  call_python(listener, "sKKKd", progress.stage.c_str(), Count{progress.done},
-              Count{progress.total}, Count{progress.nodes}, progress.seconds_left.value_or(-1));
-}
-
-CacheFolder WithoutGil::ask_for_cache(const py::object& find_cache) {
-  const WithGil gil(thread_);
-  return as_cache_folder(call_python(find_cache, nullptr));
+void run_engine(const Call& call, const std::function<void(Budget&)>& work) {
+  const bool listening = !call.listener.is_none();
+  const WithoutGil away;
+  const auto host = [&](const Progress& progress) {
+    using Count = unsigned long long;
+    const WithGil gil(away);
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    if (call.listener.is_none()) return;
+    call_python(call.listener, "sKKKd", progress.stage.c_str(), Count{progress.done},
+                Count{progress.total}, Count{progress.nodes}, progress.seconds_left.value_or(-1));
+  };
+  Limits limits = call.limits;
+  limits.find_cache = [&] {
+    const WithGil gil(away);
+    return as_cache_folder(call_python(call.find_cache, nullptr));
+  };
+  Budget budget(std::move(limits), host, listening);
+  work(budget);
+  budget.announce();
 }
 
 void set_limit_error(const LimitError& error, std::optional<int> lower_bound) {

@@ -15,9 +15,8 @@ namespace py = pybind11;
 
 struct Call {
   Limits limits;
-  py::object listener;  // None, or a callable (stage, done, total, nodes, seconds left or -1)
-  // Gives (folder or None, cap). It serves while `limits` has no `find_cache` of its own.
-  py::object find_cache;
+  py::object listener;    // None, or a callable (stage, done, total, nodes, seconds left or -1)
+  py::object find_cache;  // gives (folder or None, cap)
 };
 
 CacheFolder as_cache_folder(const py::handle& folder_and_cap);
@@ -25,35 +24,18 @@ CacheFolder as_cache_folder(const py::handle& folder_and_cap);
 // Sets Python's error to a SearchLimitError.
 void set_limit_error(const LimitError& error, std::optional<int> lower_bound = {});
 
-class WithoutGil {
- public:
-  WithoutGil() = default;
-  ~WithoutGil();
-  WithoutGil(const WithoutGil&) = delete;
+// Runs `work` without the GIL. Its budget throws what a signal handler or the listener raises.
+void run_engine(const Call& call, const std::function<void(Budget&)>& work);
 
-  // Throws what a signal handler or the listener raises.
-  void visit_python(const py::object& listener, const Progress& progress);
-  CacheFolder ask_for_cache(const py::object& find_cache);
-
- private:
-  PyThreadState* const thread_ = PyEval_SaveThread();
-};
-
-template <class Work>
-auto run(const Call& call, const Work& work) {
-  const bool listening = !call.listener.is_none();
-  WithoutGil away;
-  const auto host = [&](const Progress& progress) { away.visit_python(call.listener, progress); };
-  Limits limits = call.limits;
-  if (!limits.find_cache) limits.find_cache = [&] { return away.ask_for_cache(call.find_cache); };
-  Budget budget(std::move(limits), host, listening);
-  if constexpr (std::is_void_v<decltype(work(budget))>) {
-    work(budget);
-    budget.announce();
+// The same, for work that may have a result.
+template <class Work, class Result = std::invoke_result_t<Work, Budget&>>
+Result run(const Call& call, const Work& work) {
+  if constexpr (std::is_void_v<Result>) {
+    run_engine(call, std::cref(work));
   } else {
-    auto result = work(budget);
-    budget.announce();
-    return result;
+    std::optional<Result> result;
+    run_engine(call, [&](Budget& budget) { result.emplace(work(budget)); });
+    return std::move(*result);
   }
 }
 
