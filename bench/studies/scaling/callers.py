@@ -11,16 +11,16 @@ from coinsolve import change, fight
 
 ROUNDS = 5
 
-Job = Callable[[], int]
+Workload = Callable[[], int]
 
 
-def boards_job(count: int, *setup: object) -> Job:
+def boards_job(count: int, *setup: object) -> Workload:
     grids = change.deal(count, *setup, seed=1).tolist()
     boards = [change.Board(grid) for grid in grids]
     return lambda: sum(change.solve(board, threads=1).length for board in boards)
 
 
-def fight_job(count: int) -> Job:
+def fight_job(count: int) -> Workload:
     position = fight.Position.start(3)
     return lambda: sum(
         fight.solve(position, team=(0,), threads=1).winners == (0,) for _ in range(count)
@@ -34,7 +34,7 @@ JOBS = {
 }
 
 
-def seconds_for_both(pool: ThreadPoolExecutor, jobs: list[Job], answer: int) -> float:
+def seconds_for_both(pool: ThreadPoolExecutor, jobs: list[Workload], answer: int) -> float:
     start = time.perf_counter()
     if list(pool.map(lambda job: job(), jobs)) != [answer] * len(jobs):
         raise SystemExit("a wrong answer")
