@@ -76,7 +76,7 @@ class Ordering {
 
   static Weights weigh(const Game& game, const Style& style, bool exposed) {
     const int64_t penny = game.values[0];
-    static Weights weights{};
+    Weights weights{};
     for (int d = 0; d < game.denominations; ++d) {
       const int64_t cents = 16 * int64_t{game.values[d]};
       const int64_t as_penny = d == 0 ? penny * (style.penny + exposed * style.exposed_penny) : 0;
