@@ -1,6 +1,7 @@
 import functools
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -89,13 +90,15 @@ def test_every_tier_finds_the_solution_of_the_reference(goal, is_target):
     target = goal if is_target else None
     walks = [wander(goal, steps, rng) for steps in range(1, 14)]
     expected = [reference.change.solve(board, target=target).moves for board in walks]
-    cells = [value for board in walks for value in board.cells]
-    question = (goal.rows, goal.cols, cells, target.cells if target else None)
-    seconds = _core.testing.change.tier_seconds(*question, Call().limits())
-    tiers = [tier for tier, cost in enumerate(seconds) if cost < 0.05]
+    hooks, array = _core.testing.change, _core.change.BoardArray()
+    for place, board in enumerate(walks):
+        array.put(place, board, target)
+    work = [builds for builds, *_ in hooks.tier_work(array, Call().limits())]
+    nanoseconds = [sum(np.dot(build, hooks.prices) for build in builds) for builds in work]
+    tiers = [tier for tier, cost in enumerate(nanoseconds) if cost < 5e7]
     assert len(tiers) > 1
     for tier in tiers:
-        assert _core.testing.change.solve_on_tier(*question, tier, Call().limits()) == expected
+        assert hooks.solve_on_tier(array, tier, Call().limits()) == expected
 
 
 @pytest.mark.parametrize(
