@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from coinsolve.change._arrays._batch_run import BatchRun
 
+from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
 from coinsolve import InputError, SearchLimitError, _core, change
 from coinsolve._call import Call
 from coinsolve.change import Board
@@ -115,7 +115,7 @@ def test_flat_boards_of_no_usual_size_are_refused():
 
 def test_the_engine_refuses_an_unknown_method():
     with pytest.raises(InputError, match="no method named idea"):
-        _core.change.solve(((1, 0),), None, "idea", None, Call().limits())
+        _core.change.solve(((1, 0),), None, "idea", "cell", None, Call().limits())
 
 
 def test_a_spelled_out_byte_order():
@@ -194,16 +194,22 @@ def test_a_memory_limit_keeps_the_answers_so_far(pooled):
     assert caught.value.limit == "memory"
 
 
-def test_a_timeout_keeps_the_answers_so_far(monkeypatch):
-    """The clock jumps once the first board is solved."""
-    clock, record = [0], BatchRun.record
-    monkeypatch.setattr(Call, "seconds", lambda _: clock[-1])
-    monkeypatch.setattr(BatchRun, "record", lambda *given: clock.append(60) or record(*given))
+def test_a_timeout_keeps_the_answers_so_far():
+    boards = [Board.parse(ENDLESS_TARGET).play("B"), ENDLESS]
     with pytest.raises(SearchLimitError) as caught:
-        change.solve_many([SMALL, LARGE], moves=True, timeout=60)
+        change.solve_many(boards, target=ENDLESS_TARGET, moves=True, timeout=0.5, memory=1 << 20)
     partial = caught.value.partial
-    assert (partial.lengths.tolist(), partial.moves) == ([1, -2], ["D", None])
+    assert (partial.lengths.tolist(), partial.moves) == ([1, -2], ["A", None])
     assert caught.value.limit == "time"
+
+
+@pytest.mark.parametrize("label", [change.solve_many, change.lower_bounds, change.analyze_many])
+def test_the_timeout_holds_among_boards_whose_coins_all_differ(label):
+    boards = np.random.default_rng(1).integers(1, 1000, (300_000, 4, 4))
+    boards[:, 3, 3] = 0
+    with pytest.raises(SearchLimitError) as caught:
+        label(boards, target="sorted", timeout=0.05)
+    assert len(getattr(caught.value.partial, "lengths", caught.value.partial)) == len(boards)
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ def tiles(count, rows, cols):
     )
 
 
+@pytest.mark.filterwarnings("ignore:no board can be mirrored")
 @given(SMALL, st.sampled_from([None, "sorted"]))
 def test_labels_agree_with_the_reference(board, target):
     length = shortest(board, target)
@@ -98,6 +99,15 @@ def test_a_limit_leaves_the_labels_so_far():
     with pytest.raises(SearchLimitError) as caught:
         change.analyze_many(tiles(2, 5, 5), target="sorted", timeout=0.02)
     assert caught.value.partial.tolist() == [[-2] * 4] * 2
+
+
+def test_analyze_many_finishes_boards_as_it_goes():
+    goal = Board(np.roll(np.arange(25), -1).reshape(5, 5))
+    dealt = [goal.play("X"), goal.play("T"), goal.play("XW"), *tiles(9, 5, 5)]
+    with pytest.raises(SearchLimitError) as caught:
+        change.analyze_many(dealt, target="sorted", timeout=0.5, memory=1 << 20)
+    labels = caught.value.partial.tolist()
+    assert labels == change.analyze_many(dealt[:3], target="sorted").tolist() + [[-2] * 4] * 9
 
 
 def test_a_batch_that_runs_out_of_time_keeps_its_bounds():

@@ -21,12 +21,9 @@ class Run(NamedTuple):
 
 
 def run_file(data, **keywords):
-    source = io.BytesIO(data.encode()) if isinstance(data, str) else data
-    source, output, error = (
-        io.BytesIO(source) if isinstance(source, bytes) else source,
-        io.StringIO(),
-        None,
-    )
+    data = data.encode() if isinstance(data, str) else data
+    source = io.BytesIO(data) if isinstance(data, bytes) else data
+    output, error = io.StringIO(), None
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("always")
         try:

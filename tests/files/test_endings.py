@@ -7,11 +7,12 @@ import json
 import os
 import sys
 import threading
+import warnings
 
 import pytest
 
 from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
-from coinsolve import SearchLimitError, change
+from coinsolve import InputError, SearchLimitError, change
 from coinsolve._call import Call
 from coinsolve.change import Board, Tally
 from tests.cases import SAMPLE
@@ -63,9 +64,22 @@ def test_a_bad_line_does_not_change_the_layout(bad, place):
     assert run_file("\n".join(lines), keep_going=True).column("length") == expected
 
 
+@pytest.mark.parametrize("bad", ['{"board": ', "[" * 5000, '{"board": "\\u0000"}', "{}"], ids=len)
+def test_a_broken_line_of_json_is_marked_and_passed(bad):
+    good = json.dumps({"board": SAMPLE})
+    run = run_file(f"{good}\n{bad}]\n{good}\n".replace("}]", "}"), keep_going=True)
+    assert run.column("length") == ["10", "invalid", "10"]
+
+
+def test_input_past_a_limit_is_refused_without_reading_on():
+    source = io.BytesIO(b"1 " * 5_000_000)
+    assert run_file(source).error.startswith("line 1: the row is longer than the limit")
+    assert source.tell() < 3 << 20
+
+
 def test_a_bad_grid_is_one_row():
     grid = SAMPLE.replace(" / ", "\n")
-    text = "\n\n".join([grid, grid.replace("X", "5"), grid.replace("25", '"25'), grid])
+    text = "\n\n".join([grid, grid.replace("X", "5"), grid.replace("25", "2S"), grid])
     assert run_file(text, keep_going=True).column("length") == ["10", "invalid", "invalid", "10"]
 
 
@@ -90,19 +104,15 @@ def test_approximate_rows_carry_their_bounds(cli):
     assert (unsolvable["length"], unsolvable["lower_bound"]) == ("unsolvable", "")
 
 
-def test_approximate_rows_end_with_the_timeout(monkeypatch):
-    """By this clock, each row of output takes a tenth of a millisecond."""
-    rows, line = [], RowFormat.line
-    monkeypatch.setattr(RowFormat, "line", lambda *given: rows.append(None) or line(*given))
-    monkeypatch.setattr(Call, "seconds", lambda call: len(rows) / 10_000)
-    monkeypatch.setattr("coinsolve.change._jobs._solver._LATE_SECONDS", -1)
-    source, output = io.StringIO(f"{SAMPLE}\n" * 6000), io.StringIO()
-    with (
-        pytest.raises(SearchLimitError, match="from line 3073 on"),
-        pytest.warns(UserWarning, match="1 to line 3072"),
-    ):
-        change.solve_file(source, output, approximate=True, timeout=0)
-    assert lengths(output.getvalue()) == ["unfinished"] * 3072
+def test_approximate_rows_share_the_timeout_or_are_refused():
+    text, output = f"{ENDLESS}\n" * 8, io.StringIO()
+    keywords = {"target": ENDLESS_TARGET, "approximate": True, "timeout": 0.4}
+    with contextlib.suppress(SearchLimitError), warnings.catch_warnings():  # on a busy machine
+        warnings.simplefilter("ignore")
+        change.solve_file(io.StringIO(text), output, **keywords)
+    assert all(map(str.isdecimal, lengths(output.getvalue())[:2]))
+    with pipe_holding(text) as (source, _), pytest.raises(InputError, match="--board-timeout"):
+        change.solve_file(source, output, **keywords)
 
 
 def test_a_board_timeout_in_solve_many():
@@ -131,26 +141,27 @@ def test_a_timeout_drops_no_row(cli, long_grace):
     assert (ran.status, [row["id"] for row in rows]) == (3, [*"1234"])
     assert [row["length"] for row in rows[1::2]] == [None, None]
     assert rows[1]["reason"].startswith("unfinished: the timeout")
-    assert ("line 3 " in ran.err, "line 5 " in ran.err) == (True, True)
+    assert " is unfinished, and so are " in ran.err
 
 
-@pytest.mark.parametrize("status", [3, 130])
-def test_a_limit_or_ctrl_c_keeps_the_results_so_far(cli, tmp_path, monkeypatch, status):
-    def end_after_a_row(job, *_):
-        if job.counts["solved"] and not job.limit:
-            raise SearchLimitError("enough") if status == 3 else KeyboardInterrupt
+@pytest.mark.filterwarnings("ignore:line 2 is unfinished")
+@pytest.mark.parametrize("ending", [SearchLimitError, KeyboardInterrupt])
+def test_a_limit_or_ctrl_c_keeps_the_results_so_far(tmp_path, ending):
+    def end_after_a_row(progress):
+        if progress.stage == "boards" and progress.done == 1:
+            raise ending("enough")
 
-    monkeypatch.setattr(Job, "report", end_after_a_row)
-    path = tmp_path / "out.csv"
-    flags = ["--target", ENDLESS_TARGET, "--output", path, "--memory", "1M"]
-    assert cli("change", "batch", "-", *flags, stdin=f"{NEAR}\n{ENDLESS}\n").status == status
-    last = f"{Board.parse(ENDLESS)},unfinished,\n" if status == 3 else ""
+    source, path = io.StringIO(f"{NEAR}\n{ENDLESS}\n"), tmp_path / "out.csv"
+    limits = {"memory": 1 << 20, "threads": 1, "timeout": 60, "progress": end_after_a_row}
+    with pytest.raises(ending, match="enough"):
+        change.solve_file(source, path, target=ENDLESS_TARGET, **limits)
+    last = f"{Board.parse(ENDLESS)},unfinished,\n" if ending is SearchLimitError else ""
     assert (tmp_path / "out.csv.partial").read_text() == f"board,length,moves\n{NEAR},1,A\n{last}"
     assert not path.exists()
 
 
 def test_a_timeout_carries_the_tally(long_grace):
-    with pytest.raises(SearchLimitError) as caught, pytest.warns(UserWarning, match="1 to line 30"):
+    with pytest.raises(SearchLimitError) as caught, pytest.warns(UserWarning, match="so are 29"):
         change.solve_file(io.StringIO(f"{SAMPLE}\n" * 30), io.StringIO(), timeout=0)
     assert caught.value.partial == Tally(unfinished=30)
 
@@ -181,7 +192,7 @@ def test_a_timeout_holds_while_a_pipe_is_stalled(text, mode, long_grace, unhurri
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, opening it waits")
 def test_a_timeout_holds_while_a_named_pipe_has_no_writer(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    with pytest.raises(SearchLimitError, match="line 1"):
+    with pytest.raises(SearchLimitError, match="not read"):
         change.solve_file(tmp_path / "pipe", io.StringIO(), timeout=0.05)
 
 
@@ -201,7 +212,7 @@ def test_a_timeout_holds_while_blank_lines_stream_by(first, unhurried_search, mo
     output = io.StringIO()
     with pytest.raises(SearchLimitError, match="not read"):
         change.solve_file(Endless(), output, timeout=20)
-    assert output.getvalue() == "board,length,moves\n" + SOLVED * bool(first)
+    assert output.getvalue() == f"board,length,moves\n{SOLVED}" * bool(first)
 
 
 def test_a_board_gets_its_row_before_the_next_is_sent():

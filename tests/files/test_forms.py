@@ -1,13 +1,12 @@
 """Each form of file gives the right boards, or a message that names the cause."""
 
 import io
-import json
 import re
 
 import pytest
 
 from coinsolve import InputError, change
-from tests.cases import FIFTEEN, SAMPLE, UNSOLVABLE, read_json_lines
+from tests.cases import FIFTEEN, SAMPLE, UNSOLVABLE
 from tests.files.runs import run_file
 
 A, B = "2 3 6 / X 4 8 / 5 1 7", "3 X 4 / 2 6 1 / 7 5 8"
@@ -17,18 +16,6 @@ CELLS_A, CELLS_B = FLAT_A.replace(" ", ","), FLAT_B.replace(" ", ",")
 FLAT = SAMPLE.replace(" /", "")
 CELLS = FLAT.replace(" ", ",")
 TALL = "1 2 3 / 4 5 6 / 7 8 X / 10 11 9"
-
-
-@pytest.mark.parametrize("case", read_json_lines("inputs.jsonl"), ids=lambda case: case["name"])
-def test_inputs_as_people_type_and_save_them(cli, case):
-    command, *arguments = case["args"]
-    source = ["-"] if "file" in case else []
-    ran = cli("change", command, "--json", *source, *arguments, stdin=case.get("file", ""))
-    if "mentions" in case:
-        assert case["mentions"] in ran.out + ran.err
-    else:
-        assert [json.loads(line)["length"] for line in ran.out.splitlines()] == case["lengths"]
-        assert (ran.status, ran.err if "--gap" not in arguments else "") == (0, "")
 
 
 @pytest.mark.parametrize("target", ["sorted", UNSOLVABLE])
@@ -62,6 +49,14 @@ def test_inputs_as_people_type_and_save_them(cli, case):
         f"0,1,2,3,4,5,6,7,8,cost\n{CELLS_A},15\n{CELLS_B},15\n",
         f"# c0,c1,c2,c3,c4,c5,c6,c7,c8\n{CELLS_A}\n{CELLS_B}\n",
         f"n,c1,c2,c3,c4,c5,c6,c7,c8,c9\n5,{CELLS_A}\n6,{CELLS_B}\n",
+        f"#a {FLAT_A}\n#b {FLAT_B}\n",
+        f"{FLAT_A}\n#old {FLAT_A}\n{FLAT_B}\n",
+        f"Shuffles of 12/25/2026\n2026-12-25\n{A}\n{B}\n",
+        f"3,3,\n{GRID_A}\n,,\n3,3,\n{GRID_B}\n".replace(" ", ","),
+        f"id,board,,\n1,{A},,\n2,{B}\n",
+        f"id,board\n1,{A}\n2,{B},\n",
+        f"id,board\n1,{A}\nid,board\ntotal,{B}\nTotal,2\n",
+        f"[[{FLAT_A}]]\n[[{FLAT_B}]]\n",
         f"#,board\n#1,{A}\n# no row, this\n#2,{B}\n",
     ],
     ids=lambda text: text[:20],
@@ -108,12 +103,6 @@ def test_a_column_of_targets():
     assert run_file(text).column("length") == lengths
     run = run_file(f"board,target\n{A},{A}\n{A},{A}\n", target="sorted")
     assert (run.column("length"), run.column("target")) == (["15", "15"], [A, A])
-    assert run.notes == ["--target wins over the column 'target'"]
-
-
-def test_a_column_named_target_may_hold_labels():
-    run = run_file(f"board,target\n{SAMPLE},hard\n{SAMPLE},10\n")
-    assert (run.column("length"), run.column("target")) == (["10", "10"], ["hard", "10"])
 
 
 def test_a_named_target_follows_each_row_s_coins():
@@ -123,7 +112,7 @@ def test_a_named_target_follows_each_row_s_coins():
 
 def test_a_size_line_or_a_target_shapes_flat_boards():
     flat, boards = "5 3 0 1 2 4\n" * 2, ["5 3 X / 1 2 4"] * 2
-    assert run_file(f"2 3\n{flat}", target="sorted").column("board") == boards
+    assert run_file(f"2 3\n{flat}", target="sorted", rows=2).column("board") == boards
     assert run_file(flat, target="1 2 3 / 4 5 X").column("board") == boards
     assert run_file("3 2\n5 3 0\n1 2 4\n" * 2, target="sorted").column("board") == boards
 
@@ -145,30 +134,22 @@ def test_old_tools_end_a_file_with_ctrl_z(end):
 
 def test_numbers_of_lines_pass_through():
     assert run_file(f"7 {FLAT}\n8 {FLAT}\n").column("number") == ["7", "8"]
-    damaged = run_file(
-        f"1.0 {FLAT}\n2.0 {FLAT}\n{FLAT[:9]}z\n4 {FLAT}\n5 {FLAT}\n6 {FLAT}\n7 {FLAT}",
-        keep_going=True,
-    )
-    assert damaged.column("length") == ["10", "10", "invalid", "10", "10", "10", "10"]
+    usual = "5 1 5 25 10 5 1 1 10 1 5 X"
+    damaged = run_file(f"1 {usual}\n2 {usual}\n3 5 1 5 2z\n4 {usual}\n", keep_going=True)
+    assert damaged.column("length") == ["10", "10", "invalid", "10"]
 
 
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        (f"id,board\n1,{FLAT}\n2,{FLAT[3:]}\n", "line 3: 11 cells are read as one row"),
-        (f"{SAMPLE}\n{FLAT[3:]}\n", "line 2: 11 cells are read as one row"),
-        (f"id,board\n1,{SAMPLE}\n2,-\n", "line 3: a gap alone"),
-        (f"a,b,c,d,e,f,g,h,i,j,k,l\n{CELLS}\n{CELLS[:-2]}\n", "line 3: the row is a field short"),
-        (f"id,state\n1,{SAMPLE}\n2,{SAMPLE}\n", "line 2 fits best as --column 'state'"),
-        (f"{','.join(map(str, range(12)))}\n{CELLS}\n", "line 1 was read as a header"),
         ("", "no boards"),
+        ("# to come\n\n", "no boards"),
         ("id,board\n", "no boards"),
-        (f"1 {FLAT}\n", "line 1: 13 cells are read as one row"),
-        (f"5\n{SAMPLE}\n{SAMPLE}\n", "line 1 was read as a count of 5 boards, but the file has 2"),
+        ("[]\n", "no boards"),
         (f"{SAMPLE}\n{A}\n{B}\n", "line 2 is unsolvable: .*mirror.*--target sorted"),
     ],
 )
-def test_a_doubt_gets_one_note(text, note):
+def test_a_likely_slip_gets_one_note(text, note):
     run = run_file(text)
     assert (run.error, len(run.notes)) == (None, 1)
     assert re.search(note, run.notes[0])
@@ -177,28 +158,42 @@ def test_a_doubt_gets_one_note(text, note):
 @pytest.mark.parametrize(
     ("text", "keywords", "cause"),
     [
-        (f"id,state\n1,{SAMPLE}\n", {"column": "stat"}, "no header with a column named 'stat'"),
+        (f"id,state\n1,{SAMPLE}\n", {"column": "stat"}, "no column 'stat'; pass --column state"),
         (f"{SAMPLE}\n", {"column": "board", "layout": "grids"}, "does not go with"),
         (f"{FIFTEEN}\n", {}, "line 1: the mirror goal .* --target sorted"),
-        (f"board,target,goal\n{A},{A},{B}\n", {}, "target and goal both hold targets"),
+        (f"board,target,goal\n{A},{A},{B}\n", {}, "--target-column target or --target-column goal"),
         (f"board,target\n{A},{A}\n{A},{A[2:]}\n", {}, "line 3: the target: row 2"),
         (f"board,target\n{A},{A[2:]}\n", {}, "line 2: the target: row 2"),
-        (
-            f"3\n{A}\n{SAMPLE}\n",
-            {},
-            "line 3: the board is 3 x 4, but the size line above it says 3",
-        ),
+        (f"3 3\n{A}\n{SAMPLE}\n", {}, "line 3: the board is not of the size on line 1"),
+        ("2 3\n5 3 0 1 2 4\n", {}, "line 2: the size on line 1 .*; pass --rows 2 or --rows 3$"),
+        (f"id,board\n1,{FLAT}\n2,{FLAT[3:]}\n", {}, "line 3: 11 cells make no usual shape"),
+        (f"id,board\n1,{SAMPLE}\n2,-\n", {}, "line 3: the board is missing"),
+        (f"board,target\n{SAMPLE},hard\n", {}, "line 2: the target: cannot read 'hard'"),
+        (f"a,b,c,d,e,f,g,h,i,j,k,l\n{CELLS}\n{CELLS[:-2]}\n", {}, "line 3: .* 11 fields, not 12"),
+        (f"id,board,\n1,{A},\n" * 70 + f"2,{A},x\n", {}, "line 141: column 3 has no name"),
+        (f"board,n\n2-3-6-0-4-8-5-1-7,1\n{B},2\n", {}, "line 2: cannot read '2-3-6"),
+        (f"{SAMPLE.replace('25', '9' * 5000)}\n", {}, "line 1: .* above the limit"),
+        (f'{{"board": [{"9" * 5000}, 0]}}\n', {}, "line 1: .* digits than the limit"),
+        (f"id,board\n{'a' * 200_000},{A}\n", {}, "line 2: the row is longer than the limit"),
+        (f'{{"board": "{A}"}}\n{{"board": null}}\n', {}, "line 2: the board is empty"),
         (f"{A}\n{A.replace('8', '9')}\n", {"target": B}, "line 2: the target must hold"),
-        (f"1 {FLAT}\n5 {FLAT}\n", {}, "line 1.*13 cells could be"),
-        (f"9 {FLAT_A}\n9 {FLAT_B}\n", {"target": "sorted"}, "line 1.*10 cells could be"),
+        (f"1 {FLAT}\n5 {FLAT}\n", {}, "line 1: 13 cells .*; pass --cells 2-13$"),
         (f"{CELLS}\n#N/A{CELLS[2:]}\n", {}, "line 2.*cannot read '#N'"),
         (f"{CELLS}\n#{CELLS[2:]}\n", {}, "line 2.*cannot read '#'"),
-        (f"{CELLS}\n0\n", {}, "line 2.*1 cells could be"),
-        (f"a,b,c,d,e,f,g,h,i\n{CELLS_A}\n{CELLS_A} 9 10 11\n", {}, "line 3: .*more than one"),
+        (f"{CELLS}\n0\n", {}, "line 2: the board is missing"),
+        (
+            f"a,b,c,d,e,f,g,h,i\n{CELLS_A}\n{CELLS_A} 9 10 11\n",
+            {},
+            "line 3: each of these fields must hold one cell",
+        ),
         ("P N D Q P N Z P N D P X\n" + FLAT, {}, "line 1.*cannot read 'Z'"),
         (SAMPLE, {"encoding": "rot13"}, "the encoding must be"),
         (SAMPLE, {"output_encoding": "klingon"}, "the output's encoding must be"),
-        (f"board,n\n{SAMPLE},\xe9\n", {"encoding": "ascii"}, "line 2 is not text.*--encoding"),
+        (
+            f"board,n\n{SAMPLE},\xe9\n",
+            {"encoding": "ascii"},
+            "line 2: the row is not text.*--encoding",
+        ),
     ],
     ids=lambda case: case[:20] if isinstance(case, str) else "",
 )
@@ -209,10 +204,12 @@ def test_a_refusal_names_the_cause(text, keywords, cause):
 @pytest.mark.parametrize("gap", ["", "X"])
 def test_a_short_first_row_is_no_size_line(gap):
     assert run_file(f"3,3,{gap}\n1,5,5\n3,3,1\n").column("board") == ["3 3 X / 1 5 5 / 3 3 1"]
-    assert run_file(f"3,{gap}\n1,1\n3,5\n").column("board") == ["3 X / 1 1 / 3 5"]
+    assert run_file("3,5\n1,X\n3,1\n").column("board") == ["3 5 / 1 X / 3 1"]
 
 
-@pytest.mark.parametrize("note", ["\xe9\xe9", "\u20ac\xa2\xa7", "\u4e0a\U0001f600"])
+@pytest.mark.parametrize(
+    "note", ["\xe9" * 99, "\u20ac\xa2\xa7", "\u4e0a\U0001f600", "\u201cCAF\xc9\u201d"], ids=len
+)
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
@@ -223,11 +220,11 @@ def test_encodings_are_told(note, encoding, rows):
     assert run_file(data).column("note") == [expected] * rows
 
 
-def test_accents_may_come_late_and_in_two_encodings():
-    plain = f"board,note\n{SAMPLE},{'a' * 60_000}\n" + f"{SAMPLE},{'a' * 60_000}\n" * 4
-    last = f"{SAMPLE},caf\xe9\n"
-    data = plain.encode() + last.encode("cp1252") + last.encode()
-    assert run_file(data).column("note")[-2:] == ["caf\xe9"] * 2
+def test_late_accents_in_another_encoding_are_refused_and_never_garbled():
+    text = "board,note\n" + f"{SAMPLE},{'a' * 60_000}\n" * 9 + f"{SAMPLE},caf\xe9\n"
+    assert run_file(text).column("note")[-1] == "caf\xe9"
+    assert re.search("line 11: .*--encoding.*cp1252", run_file(text.encode("cp1252")).error)
+    assert run_file(text.encode("cp1252"), encoding="cp1252").column("note")[-1] == "caf\xe9"
 
 
 def test_an_encoding_may_be_named():

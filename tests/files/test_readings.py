@@ -148,61 +148,54 @@ def test_one_reading_fits(text, keywords):
 
 
 @pytest.mark.parametrize(
-    ("text", "boards", "note"),
+    ("text", "boards"),
     [
-        (f"{flat(A)},3,1,4\n{flat(B)},1,5,9\n", [A, B], "line 1 fits best as --cells 1-9"),
-        (f"{flat(A)},3,1,4\n", ["2 3 6 X / 4 8 5 1 / 7 3 1 4"], "line 1 can be .* --cells 1-9"),
-        ("a,2,3,6\nb,X,4,8\nc,5,1,7\n", [A], "line 1 fits best as --layout grids --cells 2-4"),
-        (f"board,height,width\n{flat(A, ' ')},2,5\n", [A], "line 2: .* 3 x 3, .* say 2 x 5"),
-        (f"rows,board\n4,{flat(TALL, ' ')}\n", [WIDE], "line 2: .* 3 x 4, .* say 4; --rows"),
-        (f"width,board\n3,{flat(TALL, ' ')}\n", [WIDE], "line 2: .* 3 x 4, .* say 3; --rows"),
-        (f"a,{flat(A)}\n#b,{flat(B)}\n", [A, B], "line 1 fits best as --cells 2-10"),
-        ("row,A,B,C\n1,2,3,6\n2,0,4,8\n3,5,1,7\n", [A], "line 2 fits best as .* --cells 2-4"),
-        ("row,1,2,3\n1,2,3,6\n2,0,4,8\n3,5,1,7\n", [A], "line 2 fits best as .* --cells 2-4"),
-        ("1 2 3 6\n2 0 4 8\n3 5 1 7\n", [A], "line 1 fits best as .* --cells 2-4"),
-        (f"{NINE},c10,c11,c12\n{flat(A)},3,1,4\n{flat(B)},1,5,9\n", [A, B], "as --cells 1-9"),
-        (
-            "4 1 1 2 2 3 3 5 0 5\n9 1 1 2 2 3 3 0 5 5\n7 1 1 2 2 3 3 5 5 0\n",
-            ["1 1 2 / 2 3 3 / 5 X 5", "1 1 2 / 2 3 3 / X 5 5", "1 1 2 / 2 3 3 / 5 5 X"],
-            "line 1 fits best as --cells 2-10",
-        ),
-        (f"board,end\n{A},not known\n{A},{B}\n", [A, A], "line 3: .*--target-column 'end'"),
-        (f"board,{NINE}\n{A},{flat(B)}\n", [A], "line 2: .*--target-column 2-10"),
-        (f'// dealt\n{{"board": "{A}"}}\n', [A], "line 1 is no board"),
-        (f"1,2,3,4,5,6,7,8,9\n{flat(A)}\n", [A], "line 1 was read as a header"),
-        (
-            f"id,{NINE}\n1,{flat(A)}\n2,{flat(B)}\nTotal,5,3,10,0,10,9,12,6,15\n",
-            [A, B],
-            "4 .*total",
-        ),
-        ("board,end\n" + f"{A},\n" * 99 + f"{A},{B}\n", [A] * 100, "line 101: .*--target-column"),
-        (f'{{"board": "{A}"}}\n{{"board": "{B}", "goal": "{A}"}}\n', [A, B], "line 2: .*'goal'"),
+        (f"{flat(A)},3,1,4\n{flat(B)},1,5,9\n", [A, B]),
+        ("a,2,3,6\nb,X,4,8\nc,5,1,7\n", [A]),
+        (f"rows,board\n4,{flat(TALL, ' ')}\n", [TALL]),
+        (f"width,board\n3,{flat(TALL, ' ')}\n", [TALL]),
+        (f"a,{flat(A)}\n#b,{flat(B)}\n", [A, B]),
+        ("row,A,B,C\n1,2,3,6\n2,0,4,8\n3,5,1,7\n", [A]),
+        ("row,1,2,3\n1,2,3,6\n2,0,4,8\n3,5,1,7\n", [A]),
+        ("1 2 3 6\n2 0 4 8\n3 5 1 7\n", [A]),
+        (f"board,{NINE}\n{A},{flat(B)}\n", [A]),
+        (f"1,2,3,4,5,6,7,8,9\n{flat(A)}\n", [A]),
+        (f"id,{NINE}\n1,{flat(A)}\n2,{flat(B)}\nTotal,5,3,10,2,10,9,12,6,15\n", [A, B]),
     ],
     ids=lambda case: case[:20] if isinstance(case, str) else "",
 )
-def test_a_choice_that_could_be_wrong_gets_one_note(text, boards, note):
+def test_names_or_known_coins_show_where_the_boards_are(text, boards):
     run = run_file(text, target="sorted")
-    assert (run.column("board"), len(run.notes), run.error) == (boards, 1, None)
-    assert re.search(note, run.notes[0])
+    assert (run.column("board"), run.notes, run.error) == (boards, [], None)
+
+
+def test_where_only_the_coins_show_the_cells_a_later_row_must_have_such_coins():
+    run = run_file(f"{flat(A)},3\n" * 99 + f"3,{flat(A)}\n", target="sorted")
+    assert (len(run.rows()), run.error[:35]) == (99, "line 100: the board's coins are not")
 
 
 @pytest.mark.parametrize(
     ("text", "keywords", "cause"),
     [
-        (f"from,to\n{A},{B}\n", {}, "line 2 can be read as --column 'from', or as --column 'to'"),
-        (f"{flat(A)},{flat(B)}\n", {}, "line 1 can be read as --cells 1-9, or as --cells"),
-        (f"{flat(A)},3\n{flat(B)},3\n{flat(B)}\n", {}, "line 3: the row has fewer fields"),
-        ("2 2 3 3 7 7 8 0 8 2 3 7 8 2 3\n2 2 3 3 7 7 0 8 8 2 3 7 8 2 3\n", {}, "15 cells .*--rows"),
-        (f"id,{NINE},n\n1,n/a{flat(A)[1:]},2\n2,{flat(B)},3\n", {}, "line 2: .*'n/a'"),
-        (f"{flat(A)}\n", {"cells": "2-10"}, "no columns '2-10'"),
-        (f"board,to\n{A},{B}\n", {"target_column": "too"}, "no column of targets named 'too'"),
+        (f"from,to\n{A},{B}\n", {}, "line 2: .*; pass --column from or --column to$"),
+        (f"{flat(A)},{flat(B)}\n", {}, "line 1: .*; pass --cells 1-9 or --cells"),
+        (f"{flat(A)},3\n{flat(B)},3\n{flat(B)}\n", {}, "line 3: the row has 9 fields, not 10"),
+        ("2 2 3 3 7 7 8 0 8 2 3 7 8 2 3\n2 2 3 3 7 7 0 8 8 2 3 7 8 2 3\n", {}, "15 .*--rows 3 or"),
+        (f"id,{NINE},n\n1,no{flat(A)[1:]},2\n2,{flat(B)},3\n", {}, "line 2: .*'no'"),
+        (f"{flat(A)}\n", {"cells": "2-10"}, "no column '2-10'"),
+        (f"board,to\n{A},{B}\n", {"target_column": "too"}, "no column 'too'"),
         (f"board,to\n{A},sort\n", {"target_column": "to"}, "line 2: .* sorted and gap-first"),
         (f"{A}\n{B}\n{A}\n", {"layout": "pairs"}, "line 3.*no target follows"),
-        (f"Goal:\n{grid(A)}\nStart:\n{grid(B)}", {}, "'Goal:' is out of turn"),
+        (f"Goal:\n{grid(A)}\nStart:\n{grid(B)}", {}, "line 2: each start must be followed"),
         (f'{{"board": "{A}"}}\n{{"board": "{A}"\n{{"board": "{A}"}}\n', {}, "line 2: the JSON is"),
-        (f'{{"board": "{A}", "n": "\\u0000"}}\n', {}, "line 1 is not text"),
+        (f'{{"board": "{A}", "n": "\\u0000"}}\n', {}, "line 1: the row is not text"),
         ("[" * 5000, {"layout": "json"}, "line 1: the JSON is broken"),
         (f"id,board\n1,{A}\n2,nan\n", {}, "line 3: the board is missing"),
+        (f"0,1,2,3,4,5,6,7,8\n{flat(A)}\n", {}, "line 1: .*--layout cells or --layout lines$"),
+        (f"1,2,3,4,5,6,7,8,9\n{flat(A).replace('0', '9')}\n", {"gap": 9}, "line 1: .* header"),
+        (f"board,height,width\n{flat(A, ' ')},2,5\n", {}, "line 2: .* 2 x 5; pass --rows 3$"),
+        ("id,c1,c2,c3,c4,c5,c6,n\n1,0,8,2,3,8,3,7\n", {}, "line 2: .*--rows 2 or --rows 3$"),
+        (f"{flat(A).replace('0', '9')}\n", {}, "line 1: .* has none; pass --gap 9$"),
         (A, {"gap": "1 2"}, "gap must be one cell"),
     ],
     ids=lambda case: case[:20] if isinstance(case, str) else "",
@@ -262,26 +255,6 @@ def test_tiles_in_order_around_an_empty_gap_are_no_header(gap):
     assert (run.column("board"), run.error) == ([str(first), WIDE], None)
 
 
-def test_a_few_named_cells_are_not_passed_over_in_silence():
-    text = "id,c1,c2,c3,c4,c5,c6,n,t\n1,0,8,2,3,8,3,7,9\n"
-    assert "--cells 2-7" in run_file(text).notes[-1]
-    assert run_file(text, rows=3).column("board") == ["X 8 / 2 3 / 8 3"]
-
-
-@pytest.mark.parametrize("top", ["4 5 X", "7 8 X"])
-def test_a_short_row_in_a_padded_sheet_is_no_size_too_wide_for_it(top):
-    boards = [A, f"{top} / 1 2 3 / 1 2 3"]
-    text = "3 3 X\n" + "X X\n".join(map(grid, boards))
-    run = run_file(text.replace(" ", ",").replace("X", ""), target="sorted", board_timeout=0)
-    assert (run.column("board"), run.error) == (boards, None)
-
-
-def test_a_header_that_is_also_a_board_gets_a_note():
-    run = run_file(f"1,2,3,4,5,6,7,8,9\n{flat(A).replace('0', '9')}\n", gap=9, target="sorted")
-    assert (run.column("board"), len(run.notes)) == ([GOAL, A], 1)
-    assert "line 1 was read as a board" in run.notes[0]
-
-
 def test_a_target_shapes_a_grid_whose_first_row_could_be_a_board():
     board = "1 2 3 4 5 6 7 8 X / 10 11 12 13 14 15 16 17 9"
     assert run_file(grid(board), target=board).column("length") == ["0"]
@@ -307,12 +280,34 @@ def test_the_manual_has_an_example_of_each_layout():
 def test_a_coin_0_raises_every_coin_with_one_note():
     run = run_file("1 2 5 / 8 3 7 / 4 0 6\n" * 3, gap=8, target="sorted")
     assert run.column("board") == [A] * 3
-    assert run.notes == ["line 1: 0 is a coin here, so every coin is raised by one"]
+    assert run.notes == ["0 is a coin here, so every coin is raised by one"]
 
 
 def test_a_json_list_may_be_one_very_long_line():
     run = run_file(json.dumps([{"board": SAMPLE, "by": "\xe9" * 999}] * 300, ensure_ascii=False))
     assert run.column("by") == ["\xe9" * 999] * 300
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_the_rows_of_a_long_json_list_stay_in_order(indent):
+    forms = [SAMPLE, Board.parse(SAMPLE).grid, SAMPLE.replace("25", "Q")]
+    rows = [{"n": n, "board": forms[n % 997 % 3], "by": "\xe9" * (n % 50)} for n in range(6000)]
+    run = run_file(json.dumps(rows, indent=indent))
+    assert (run.column("n"), {*run.column("board")}) == ([*map(str, range(6000))], {SAMPLE})
+
+
+def test_json_values_are_carried_as_they_were_written():
+    values = ["0.12345678901234567890", "[1, 2]", '["a", null]', "true", '{"k": 1}']
+    text = "".join(f'{{"board": "{SAMPLE}", "v": {value}}}\n' for value in [*values, "null"])
+    assert run_file(text).column("v") == [*values, ""]
+
+
+def test_a_key_that_comes_late_is_named_and_never_changes_a_goal_in_silence():
+    early = f'{{"board": "{SAMPLE}"}}\n' * 7000
+    run = run_file(early + f'{{"board": "{SAMPLE}", "by": 1}}\n' * 2)
+    assert (len(run.rows()), len(run.notes), "'by'" in run.notes[0]) == (7002, 1, True)
+    run = run_file(early + f'{{"board": "{SAMPLE}", "goal": "sorted"}}\n')
+    assert run.error.startswith("line 7001: the key 'goal'")
 
 
 @pytest.mark.parametrize("comment", ["# a remark\n", "# a remark, and more\n\n"])
@@ -362,13 +357,6 @@ def test_a_pipe_with_a_named_gap_is_answered_at_once():
     assert pipe.rows_before == [0, 1, 2]
 
 
-def test_two_gaps_show_that_a_pipe_holds_no_grid():
-    output = io.StringIO()
-    pipe = Pipe("2 2 3 3 4 4 7 0 7\n" * 3, output)
-    change.solve_file(pipe, output, target="sorted")
-    assert pipe.rows_before == [0, 0, 2, 3]
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -405,7 +393,8 @@ def test_data_frames_and_files_agree():
     assert change.solve_many(named.replace(0, -1), target="sorted", moves=True) == expected
     aimed = named.assign(target="sorted", goal="sorted")
     assert change.solve_many(aimed, target="sorted", moves=True) == expected
-    with pytest.warns(UserWarning, match="--cells 1-9"):
-        assert change.solve_many(pandas.DataFrame(rows), target="sorted", moves=True) == expected
+    with pytest.raises(InputError, match="only solve_file reads a column of targets"):
+        change.solve_many(aimed)
+    assert change.solve_many(pandas.DataFrame(rows), target="sorted", moves=True) == expected
     with_nan = pandas.DataFrame(Board.parse(A).grid).replace(0, np.nan)
     assert Board(with_nan) == Board(with_nan.to_numpy()) == Board.parse(A)

@@ -115,11 +115,41 @@ def test_a_link_and_a_mode_survive(tmp_path):
     assert (real.read_text().count("\n"), bystander.read_text()) == (2, "keep")
 
 
-def test_a_file_may_be_its_own_output(tmp_path):
-    path = tmp_path / "boards.csv"
-    path.write_text(SAMPLE)
-    change.solve_file(path, path)
-    assert path.read_text() == f"board,length,moves\n{SAMPLE},10,HGCBAEFBCG\n"
+@pytest.mark.parametrize("ending", ["", ".partial", ".partial.kept", ".partial.lock", ".job"])
+def test_an_input_that_the_run_would_write_over_is_refused(tmp_path, ending):
+    source = tmp_path / f"out.csv{ending}"
+    source.write_text(SAMPLE)
+    for resume in (False, True):
+        with pytest.raises(InputError, match="would overwrite the input"):
+            change.solve_file(source, tmp_path / "." / "out.csv", resume=resume)
+    assert (source.read_text(), [*tmp_path.iterdir()]) == (SAMPLE, [source])
+
+
+def test_a_file_with_the_name_of_the_record_is_never_replaced(tmp_path):
+    (tmp_path / "out.job").write_text("#!/bin/sh")
+    with pytest.raises(InputError, match=r"out\.job is not a record"):
+        change.solve_file(io.StringIO(SAMPLE), tmp_path / "out")
+    assert (tmp_path / "out.job").read_text() == "#!/bin/sh"
+
+
+@pytest.mark.parametrize("text", ["", "id,board\n"])
+def test_an_empty_input_leaves_older_results(cli, tmp_path, text):
+    (tmp_path / "out.csv").write_text("older")
+    ran = cli("change", "batch", "-", "--output", tmp_path / "out.csv", stdin=text)
+    assert (ran.status, (tmp_path / "out.csv").read_text()) == (2, "older")
+
+
+@pytest.mark.parametrize("name", ["out.json", "OUT.JSONL"])
+def test_a_name_may_ask_for_json(tmp_path, name):
+    change.solve_file(io.StringIO(SAMPLE), tmp_path / name)
+    assert json.loads((tmp_path / name).read_text())["length"] == 10
+
+
+@pytest.mark.parametrize("name", ["out.csv.gz", "out.xlsx", "out.parquet", "out.tsv"])
+def test_a_name_that_promises_another_format_is_refused(tmp_path, name):
+    with pytest.raises(InputError, match="cannot end in"):
+        change.solve_file(io.StringIO(SAMPLE), tmp_path / name)
+    assert not [*tmp_path.iterdir()]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
@@ -135,7 +165,7 @@ def test_appending_to_the_input_is_refused(tmp_path, opened):
     with (
         open(path, "rb") as source,
         open(path, "ab") as output,
-        pytest.raises(InputError, match="the output is the input"),
+        pytest.raises(InputError, match="would overwrite the input"),
     ):
         change.solve_file(source if opened else path, output, timeout=20)
     assert path.read_text() == SAMPLE

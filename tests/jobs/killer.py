@@ -15,7 +15,9 @@ from coinsolve.cli import main
 
 KILLS = 20
 
-is_about_files = functools.cache(re.compile(r"coinsolve/(change/_jobs|_saving)").search)
+is_about_files = functools.cache(
+    re.compile(r"coinsolve/(change/_file/_(run|write|results_file|resume)|_saving)").search
+)
 
 
 def run(arguments, last_call=None, signal_number=None):
@@ -43,7 +45,8 @@ def run_in_a_child(*given):
 
 
 def finished_rows(folder):
-    lines = (line for path in folder.glob("out*") for line in path.read_text().splitlines(True))
+    paths = (path for path in folder.glob("out*") if path.suffix != ".job")
+    lines = (line for path in paths for line in path.read_text().splitlines(True))
     return {line for line in lines if line.endswith("\n") and "unfinished" not in line}
 
 
@@ -55,16 +58,22 @@ def kill_repeatedly(folder, flags):
     out.unlink()
     assert main([*arguments, "--board-timeout=0", "--memory=0"]) == 3
     rows = zip(whole.splitlines(True), out.read_text().splitlines(True), strict=True)
-    with_gaps = "".join(map(rng.choice, rows))
+    with_gaps, record = "".join(map(rng.choice, rows)), (folder / "out.job").read_text()
     arguments.append("--resume")
-    out.write_text(with_gaps)
-    _, calls = run(arguments)
 
+    def start_over():
+        out.unlink()
+        (folder / "out.partial").write_text(with_gaps)
+        (folder / "out.partial.job").write_text(record)
+
+    start_over()
+    _, calls = run(arguments)
     for _ in range(KILLS):
-        if rng.random() < 0.3 or out.read_text() == whole:
+        if rng.random() < 0.3 or out.exists():
             assert main(arguments) == 0
-            assert (out.read_text(), sorted(os.listdir(folder))) == (whole, ["in", "out"])
-            out.write_text(rng.choice([with_gaps, with_gaps, "older"]))
+            names = [name for name in sorted(os.listdir(folder)) if ".draft" not in name]
+            assert (out.read_text(), names) == (whole, ["in", "out", "out.job"])
+            start_over()
         before = finished_rows(folder)
         signal_number = rng.choice([signal.SIGKILL, signal.SIGTERM])
         status = run_in_a_child(arguments, rng.randint(1, calls), signal_number)

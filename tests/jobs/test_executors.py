@@ -1,3 +1,4 @@
+import functools
 import io
 import logging
 import multiprocessing
@@ -10,15 +11,17 @@ import threading
 from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-from coinsolve._tasks import Tasks
 
 from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
-from coinsolve import InputError, SearchLimitError, change, fight
+from coinsolve import InputError, SearchLimitError, _machine, change, fight
 from coinsolve._call import Call
+from coinsolve._executor import Done, map_slices
 from coinsolve.change import Board, Tally
 from tests.cases import SAMPLE, UNSOLVABLE
 from tests.files.runs import run_file
 from tests.jobs.runs import HARD, NEAR, PATIENCE, text_of, wait_until
+
+WORKER_MEMORY = 1 << 30
 
 each_executor = pytest.mark.parametrize(
     "executor",
@@ -49,7 +52,9 @@ def client():
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with (
-        LocalCluster(n_workers=2, silence_logs=logging.CRITICAL, **options) as cluster,
+        LocalCluster(
+            n_workers=2, memory_limit=WORKER_MEMORY, silence_logs=logging.CRITICAL, **options
+        ) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
         yield client
@@ -78,7 +83,7 @@ def test_coalitions_are_the_same_on_any_executor(executor):
     assert late.wins[0, 1, 2] is None
 
 
-def search_endlessly(call, sign):
+def search_endlessly(sign, call):
     sign.touch()
     try:
         change.solve(
@@ -98,10 +103,16 @@ def test_running_tasks_stop_with_their_call(executor, tmp_path, monkeypatch):
     folder = tmp_path / "temporary"
     folder.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    with Tasks(executor, Call()) as tasks:
-        for number in range(6):
-            tasks.submit(search_endlessly, folder / str(number))
+
+    def work_for(start, _):
+        return functools.partial(search_endlessly, folder / str(start))
+
+    def give_up(_):
         wait_until(lambda: len(os.listdir(folder)) == 2)
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        map_slices(executor, Call(), 6, work_for, print, give_up)
     wait_until(lambda: not os.listdir(folder))
 
 
@@ -116,15 +127,30 @@ def test_a_batch_that_ends_early_frees_its_pool():
         assert pool.submit(abs, -1).result(PATIENCE) == 1
 
 
-def process_of(_):
-    return os.getpid()
+def limits_of(call):
+    return Done((os.getpid(), call.memory), 1)
+
+
+def results_on(executor, call):
+    results = {}
+    map_slices(executor, call, 20, lambda *_: limits_of, results.__setitem__, lambda _: None)
+    return [results[start] for start in range(20)]
 
 
 @pytest.mark.unsanitized
 def test_dask_does_not_take_equal_tasks_for_one(client):
-    with Tasks(client.get_executor(), Call()) as tasks:
-        futures = [tasks.submit(process_of) for _ in range(20)]
-        assert len({future.result(PATIENCE) for future in futures}) == 2
+    assert len({process for process, _ in results_on(client.get_executor(), Call())}) == 2
+
+
+@pytest.mark.unsanitized
+def test_a_task_on_dask_keeps_within_its_worker_s_memory(client):
+    assert {memory for _, memory in results_on(client, Call())} == {WORKER_MEMORY // 4}
+    assert {memory for _, memory in results_on(client, Call(memory=77))} == {77}
+
+
+def test_a_local_pool_divides_the_default_memory(threads, monkeypatch):
+    monkeypatch.setattr(_machine, "default_memory", lambda: 1000)
+    assert {memory for _, memory in results_on(threads, Call())} == {500}
 
 
 def test_a_pool_that_is_shut_down_ends_the_call():
@@ -165,8 +191,8 @@ def test_a_file_is_the_same_on_any_executor(executor):
 
 @pytest.mark.parametrize("flags", [{}, {"json": True, "notation": "gap"}, {"moves": False}])
 def test_tasks_that_end_after_any_row_give_the_same_file(threads, monkeypatch, flags):
-    monkeypatch.setattr("coinsolve.change._jobs._remote._MOST_TASKS", 2)
-    monkeypatch.setattr("coinsolve.change._jobs._solver._HANDOVER_SECONDS", 0)
+    monkeypatch.setattr("coinsolve._executor.TASK_SECONDS", 0)
+    monkeypatch.setattr("coinsolve.change._file._run._HANDOVER_SECONDS", 0)
     text = f"{SAMPLE}\n{SAMPLE}\n" + "1 1 2 / 3 X 3 / 1 2 1\n" * 3
     text = (text + "1 2 / X 3 / 2 1\n") * 9 + "oops\n" + text
     keywords = {"approximate": True, "board_timeout": PATIENCE, **flags}
@@ -176,17 +202,15 @@ def test_tasks_that_end_after_any_row_give_the_same_file(threads, monkeypatch, f
     assert re.sub("[A-Z]", "?", spread.out) == re.sub("[A-Z]", "?", alone.out)  # moves may differ
 
 
-def test_reading_stays_a_bounded_way_ahead(threads, monkeypatch):
-    monkeypatch.setattr("coinsolve.change._jobs._remote._MOST_ROWS_AHEAD", 10)
-    output, ahead = io.StringIO(), []
+def test_reading_stays_a_block_ahead(threads, monkeypatch):
+    monkeypatch.setattr("coinsolve.change._file._run.PIECE", 400)
+    source, output, ahead = io.StringIO(f"{SAMPLE}\n" * 1000), io.StringIO(), []
 
-    class Watcher:
-        def submit(self, *work):
-            ahead.append(len(ahead) - output.getvalue().count("\n"))
-            return threads.submit(*work)
+    def watch(_):
+        ahead.append(source.tell() // len(f"{SAMPLE}\n") - output.getvalue().count("\n"))
 
-    change.solve_file(io.StringIO(f"{SAMPLE}\n1 / X / 1\n" * 40), output, executor=Watcher())
-    assert (len(ahead), 3 < max(ahead) <= 10) == (80, True)
+    change.solve_file(source, output, executor=threads, progress=watch)
+    assert 0 < max(ahead) < 200
 
 
 @pytest.mark.filterwarnings("ignore:line 2 is unfinished")
@@ -204,9 +228,10 @@ def test_rows_behind_a_hard_board_are_kept(threads, tmp_path, ending):
     expected = f"board,length,moves\n{solved}{HARD},unfinished,\n{solved * 2}"
     assert text_of(tmp_path / "out.partial") == expected
 
-    source = io.StringIO(f"{NEAR}\n" * 5)
-    assert change.solve_file(source, out, resume=True, **keywords) == Tally(solved=5)
-    assert out.read_text() == "board,length,moves\n" + solved * 5
+    source = io.StringIO(f"{NEAR}\n{HARD}\n" + f"{NEAR}\n" * 3)
+    keywords |= {"resume": True, "board_timeout": 1e-9}
+    assert change.solve_file(source, out, **keywords) == Tally(solved=4, unfinished=1)
+    assert out.read_text() == expected + solved
 
 
 def test_a_timeout_on_an_executor_marks_every_row(threads, monkeypatch):
@@ -214,7 +239,7 @@ def test_a_timeout_on_an_executor_marks_every_row(threads, monkeypatch):
     source, output = io.StringIO(f"{HARD}\n" * 300), io.StringIO()
     with (
         pytest.raises(SearchLimitError) as caught,
-        pytest.warns(UserWarning, match="1 to line 300"),
+        pytest.warns(UserWarning, match="so are 299"),
     ):
         change.solve_file(source, output, target="gap-first", executor=threads, timeout=0)
     assert (caught.value.limit, caught.value.partial) == ("time", Tally(unfinished=300))
@@ -253,8 +278,7 @@ def test_the_command_runs_on_a_cluster(cli, client):
 
 
 @pytest.mark.unsanitized
-def test_a_worker_that_is_killed_costs_no_row(client, monkeypatch):
-    monkeypatch.setattr("coinsolve.change._jobs._remote._LARGEST_TASK", 20)
+def test_a_worker_that_is_killed_costs_no_row(client):
     text, victims = boards_file(400), [min(client.run(os.getpid).values())]
 
     def kill_midway(progress):

@@ -42,7 +42,7 @@ def test_a_second_run_is_refused_until_the_first_is_killed(cli, tmp_path):
             assert (ran.status, "another run is writing" in ran.err) == (2, True)
     assert cli(*command, "--resume", stdin=f"{NEAR}\n" * 10) == (0, "", "")
     assert text_of(tmp_path / "out") == f"{FIRST_ROWS}{NEAR},1,A\n"
-    assert sorted(files_in(tmp_path)) == ["in", "out"]
+    assert sorted(files_in(tmp_path)) == ["in", "out", "out.job"]
 
 
 @on_posix
@@ -60,7 +60,7 @@ def test_sigterm_keeps_the_rows_and_brings_the_cursor_back(tmp_path, monkeypatch
         assert process.wait(PATIENCE) == 143
     os.close(screen)
     assert shown.rindex(b"\x1b[?25h") > shown.rindex(b"\x1b[?25l")
-    assert (text_of(tmp_path / "out.partial"), len(files_in(tmp_path))) == (FIRST_ROWS, 2)
+    assert (text_of(tmp_path / "out.partial"), len(files_in(tmp_path))) == (FIRST_ROWS, 3)
 
 
 def test_a_host_program_keeps_its_own_handling_of_sigterm(cli):

@@ -11,7 +11,7 @@ from coinsolve._checks import in_order
 from coinsolve._coins import MAX_VALUE
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve.change._board import BoardLike, Target, as_board, frame_cells, goal_for, shape_of
-from coinsolve.change._notation import MAX_CELLS, flat_shape
+from coinsolve.change._notation import MAX_CELLS, Shape, flat_shape
 
 _SLICE = 1 << 14  # so that the timeout and Ctrl-C are heard
 
@@ -69,9 +69,7 @@ def _add_array(array: Any, target: Target, into: core.change.BoardArray) -> Iter
 
 def _cells_of_frame(frame: Any, target: Target) -> NDArray[Any]:
     """A data frame's columns are chosen as a file's are. An empty cell, or -1, is the gap."""
-    from coinsolve.change._file._choice import columns_of_frame
-
-    places, shape = columns_of_frame(frame, target)
+    places, shape = _columns_of_cells(frame, target)
     cells = getattr(frame, "iloc", frame)[:, places].to_numpy()
     if cells.dtype.kind in "if":
         cells = np.where(np.isnan(cells) | (cells == -1), 0, cells)
@@ -88,3 +86,24 @@ def _cells_of_frame(frame: Any, target: Target) -> NDArray[Any]:
         cells = np.array(values, np.int64)[where].reshape(cells.shape)
     boards: NDArray[Any] = cells.reshape(len(cells), *shape) if shape else cells
     return boards
+
+
+def _columns_of_cells(frame: Any, target: Target) -> tuple[list[int], Shape | None]:
+    """With their shape, if the names give it."""
+    from coinsolve.change._file import _choice, _header, _reading, _sample
+
+    names = [*map(str, frame.columns)]
+    if target is None and (goals := _header.target_columns(names)):
+        raise InputError(
+            f"only solve_file reads a column of targets, such as {names[goals[0]]!r}; "
+            "pass a target, or leave that column out"
+        )
+    has_names = _header.cell_columns(names) and names != [*map(str, range(len(names)))]
+    rows = [names if has_names else [], *frame.head(_sample.SAMPLE).to_numpy().tolist()]
+    records = [_sample.Record(line, [*map(str, row)]) for line, row in enumerate(rows)]
+    options = _reading.ReadOptions(target, layout="cells")
+    try:
+        reading = _choice.Chooser(_sample.Sample({"json": records}), options).choose().reading
+    except InputError:
+        return [*range(len(names))], None
+    return [*reading.cells], reading.shape

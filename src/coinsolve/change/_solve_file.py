@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 
 from coinsolve._call import Call, DaskClient, ProgressOption
-from coinsolve._checks import PathOrFile, one_of
+from coinsolve._checks import PathOrFile, as_encoding, one_of
 from coinsolve._errors import InputError
 from coinsolve._naming import futures
-from coinsolve.change._board import BoardLike
-from coinsolve.change._notation import NOTATIONS, Layout, Notation
+from coinsolve.change._board import BoardLike, as_target
+from coinsolve.change._notation import NOTATIONS, Layout, Notation, checked_gap
 from coinsolve.change._results import Tally
 from coinsolve.change._search import Search, board_seconds
 
@@ -92,17 +92,20 @@ def solve_file(
     """
     from coinsolve.change._file._reading import ReadOptions
     from coinsolve.change._file._run import Options, solve_source
-    from coinsolve.change._file._write import Format
+    from coinsolve.change._file._write import Format, is_for_json
 
     with Call(timeout, memory, threads, progress) as call, contextlib.ExitStack() as stack:
-        reading = ReadOptions.checked(
-            target, rows, cols, gap, layout, column, cells, target_column, encoding
-        )
+        gap = checked_gap(gap)
+        goal = as_target(target, rows, cols, gap)
+        reading = ReadOptions(goal, rows, cols, gap, layout, column, cells, target_column, encoding)
         method = "approximate" if approximate else "auto"
         search = Search(method, bool(moves), board_seconds(board_timeout))
-        notation = one_of(notation, "notation", NOTATIONS)
-        form = Format.checked(
-            output, bool(json), bool(approximate), search.moves, notation, output_encoding
+        form = Format(
+            is_for_json(output) or bool(json),
+            bool(approximate),
+            search.moves,
+            one_of(notation, "notation", NOTATIONS),
+            as_encoding(output_encoding or "utf-8", "the output's encoding"),
         )
         if scheduler is not None:
             if executor is not None:

@@ -21,6 +21,10 @@ def has_meaning(name: str) -> bool:
     return bool(_TARGET.fullmatch(name)) or name.lower() in _SHAPE_NAMES
 
 
+def names_boards(names: Sequence[str], column: str | None) -> bool:
+    return bool(find(names, column or "board") or cell_columns(names))
+
+
 def target_columns(names: Sequence[str]) -> Columns:
     return tuple(at for at, name in enumerate(names) if _TARGET.fullmatch(name))
 

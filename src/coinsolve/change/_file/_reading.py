@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from coinsolve._checks import as_encoding, one_of, show, whole_number
 from coinsolve._errors import InputError
 from coinsolve.change import _notation
-from coinsolve.change._board import Board, BoardLike, Target, as_target, from_parsed, shape_of
+from coinsolve.change._board import Board, Target, as_target, from_parsed, shape_of
 from coinsolve.change._file._header import Columns, shape_columns, stated_shape
-from coinsolve.change._file._records import DELIMITERS, PAIR_TITLE, Fault
-from coinsolve.change._file._words import SIZE_LINE, are_known, form_of, is_comment, is_title
+from coinsolve.change._file._records import DELIMITERS, Fault, Fields
+from coinsolve.change._file._words import (
+    FEWEST_CELLS,
+    PAIR_TITLE,
+    SIZE_LINE,
+    form_of,
+    is_comment,
+    is_title,
+)
 from coinsolve.change._notation import LAYOUTS, MAX_CELLS, Parsed, Shape
 
+Sides = tuple[int | None, int | None]  # the rows and the columns, where they are known
+
 BETWEEN_CELLS = "\x1f"  # parts the fields in a board's text
+_USUAL_COINS = [0, 1, 1, 1, 1, 5, 5, 5, 5, 10, 10, 25]
 
 
 @dataclass(frozen=True)
@@ -33,50 +44,44 @@ class ReadOptions:
     target_column: str | None = None
     encoding: str | None = None
 
-    @classmethod
-    def checked(
-        cls,
-        target: BoardLike | None,
-        rows: int | None,
-        cols: int | None,
-        gap: int | str | None,
-        layout: str | None,
-        column: str | None,
-        cells: str | None,
-        target_column: str | None,
-        encoding: str | None,
-    ) -> ReadOptions:
-        if layout is not None:
-            one_of(layout, "layout", LAYOUTS)
-        for name, value in (("column", column), ("cells", cells), ("target_column", target_column)):
-            if value is not None and not (isinstance(value, str) and value.strip()):
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is None or name in ("target", "gap"):
+                continue
+            if name in ("rows", "cols"):
+                whole_number(value, name, 1, MAX_CELLS)
+            elif name == "layout":
+                one_of(value, name, LAYOUTS)
+            elif name == "encoding":
+                as_encoding(value, "the encoding")
+            elif not (isinstance(value, str) and value.strip()):
                 raise InputError(f"{name} must be a column's name, not {show(value)}")
-        if column and layout not in (None, "column", "json"):
-            raise InputError(f"a column of boards does not go with the layout {layout}")
-        if cells and (column or layout == "column"):
+        if self.column and self.layout not in (None, "column", "json"):
+            raise InputError(f"a column of boards does not go with the layout {self.layout}")
+        if self.cells and (self.column or self.layout == "column"):
             raise InputError("columns of cells do not go with a column or key of boards")
-        if target_column and layout in ("grids", "pairs"):
-            raise InputError(f"a column of targets does not go with the layout {layout}")
-        rows = None if rows is None else whole_number(rows, "rows", 1, MAX_CELLS)
-        cols = None if cols is None else whole_number(cols, "cols", 1, MAX_CELLS)
-        gap = _notation.checked_gap(gap)
-        encoding = None if encoding is None else as_encoding(encoding, "the encoding")
-        goal = as_target(target, rows, cols, gap)
-        return cls(goal, rows, cols, gap, layout, column, cells, target_column, encoding)
+        if self.target_column and self.layout in ("grids", "pairs"):
+            raise InputError(f"a column of targets does not go with the layout {self.layout}")
+
+    @property
+    def height(self) -> int | None:
+        return self.rows or (self.target.rows if isinstance(self.target, Board) else None)
 
     def knows(self, board: Board) -> bool:
-        """Whether the board has known coins, which show where it begins and ends."""
-        if isinstance(self.target, Board) and sorted(board.cells) == sorted(self.target.cells):
+        """Whether its coins are the target's, the usual ones, or each tile once."""
+        coins = sorted(board.cells)
+        if isinstance(self.target, Board) and coins == sorted(self.target.cells):
             return True
-        return are_known(board.cells)
+        return coins in (_USUAL_COINS, [*range(max(len(coins), FEWEST_CELLS))])
 
 
 class Group(NamedTuple):
     """The records of one board."""
 
     line: int
-    rows: list[list[str]]
+    rows: list[Fields]
     title: str = ""  # the size line or the pair's title above it
+    title_line: int = 0
 
 
 @dataclass(frozen=True)
@@ -85,11 +90,12 @@ class Reading:
     split: str  # "line", "words", a delimiter, "json" or "json list"
     width: int  # the fields of a record
     names: tuple[str, ...] = ()
-    top: int = 0  # the line of the header or the count, up to which nothing is a board
-    above: tuple[str, ...] = ()  # the titles above the first board
+    first: int = 1  # the line of the first row
+    above: tuple[str, ...] = ()  # the lines before that
+    padding: Columns = ()  # with no name and no values
+    target: Columns = ()
     cells: Columns = (0,)
     shape: Shape | None = None  # as the names give it
-    target: Columns = ()
     height: int = 1  # the records of a board, or 0 for as many as stand together
     must_be_known: bool = False
 
@@ -106,35 +112,37 @@ class Reading:
     def joiner(self) -> str:
         return " " if self.split == "words" else BETWEEN_CELLS
 
-    def line_of(self, fields: Sequence[str]) -> str:
-        return (self.split if self.split in DELIMITERS else " ").join(fields)
-
-    def pick(self, fields: list[str]) -> list[str]:
+    def pick(self, fields: Fields) -> Fields:
         if isinstance(fields, Fault):
             raise InputError(fields.cause)
-        if self.is_table and len(fields) != self.width:
+        if not self.is_table:
+            return fields[self.margins]
+        padding = {*self.padding, *range(self.width, len(fields))} - {*self.cells}
+        if not padding.issuperset(range(len(fields), self.width)):
             raise InputError(f"the row has {len(fields)} fields, not {self.width}")
-        return [fields[at] for at in self.cells] if self.is_table else fields[self.margins]
+        if stray := [at for at in padding if at < len(fields) and fields[at].strip()]:
+            raise InputError(f"column {min(stray) + 1} has no name, and is empty in the first rows")
+        return [fields[at] for at in self.cells]
 
     def read(self, group: Group) -> tuple[Board, Target]:
         """The board and its target, which may not suit each other."""
-        if self.height != 1 and len(group.rows) < max(2, self.height):
-            self.pick(group.rows[0])
-            raise InputError("the grid lacks a row")
         text = "\n".join(self.joiner.join(self.pick(fields)) for fields in group.rows)
-        parsed = self.parse(text, self.options.gap)
+        if self.height != 1 and len(group.rows) < max(2, self.height):
+            raise InputError("the grid lacks a row")
+        parsed = self.parse(PAIR_TITLE.sub("", text), self.options.gap)
         own = None if parsed.flat or not parsed.grid else (len(parsed.grid), len(parsed.grid[0]))
         sides = self.sides(group.rows[0])
         target = self.target_of(group.rows[0], own or sides)
+        size = SIZE_LINE.fullmatch(group.title)
+        if size and size[1] != size[2] and not (own or any(sides) or shape_of(target)):
+            raise InputError(f"the size on line {group.title_line} may give the rows first or last")
         board = from_parsed(parsed, *sides, shape_of(target))
-        if size := SIZE_LINE.fullmatch(group.title):
-            is_open = parsed.flat and size[1] != size[2] and not (any(sides) or shape_of(target))
-            if is_open or not _notation.states_shape(size.groups(), (board.rows, board.cols)):
-                raise InputError(f"the size {group.title} above does not settle the board's shape")
+        if size and not _notation.states_shape(size.groups(), (board.rows, board.cols)):
+            raise InputError(f"the board is not of the size on line {group.title_line}")
         if len(board.cells) == 1 and parsed.flat:
             raise InputError("the board is missing: there is only a gap")
         if self.must_be_known and not self.options.knows(board):
-            raise InputError("the board's coins are not like those above, so it may be misplaced")
+            raise InputError("the board's coins are not like the others', so it may be misplaced")
         return board, target
 
     def parse(self, text: str, gap: str | None) -> Parsed:
@@ -151,68 +159,77 @@ class Reading:
             raise InputError("each of these fields must hold one cell, or each one row")
         return parsed
 
-    def sides(self, fields: list[str]) -> tuple[int | None, int | None]:
-        """The rows and columns, as far as the flags, the names or the row's fields give them."""
+    def sides(self, fields: Fields) -> Sides:
+        """As far as the flags, the names or the row's own fields give them."""
         if self.options.rows or self.options.cols:
             return self.options.rows, self.options.cols
-        return self.shape or stated_shape({self.names[at]: fields[at] for at in self.sized_by})
+        stated = {self.names[at]: fields[at] for at in shape_columns(self.names)}
+        return self.shape or stated_shape(stated)
 
-    @property
-    def sized_by(self) -> Columns:
-        return shape_columns(self.names)
-
-    def target_of(self, fields: list[str], sides: tuple[int | None, int | None]) -> Target:
+    def target_of(self, fields: Fields, sides: Sides) -> Target:
         texts = [fields[at].strip() for at in self.target if at < len(fields)]
         if self.options.target or not any(texts):
             return self.options.target
-        text = "\t".join(text or "X" for text in texts)
-        return as_target(text, *sides, self.options.gap)
+        return as_target("\t".join(text or "X" for text in texts), *sides, self.options.gap)
 
-    def is_between(self, fields: list[str]) -> bool:
-        """Whether a record that holds no board is meant as none, and so is no bad row."""
-        text = self.line_of(fields)
-        if isinstance(fields, Fault):
+    def is_between(self, fields: Fields) -> bool:
+        """Whether a record is meant as no row. Any other that holds no board is a bad row."""
+        text = line_of(fields, self.split)
+        if isinstance(fields, Fault) or self.split.startswith("json"):
             return False
+        if ("#" in text and self.is_comment(text)) or not text:
+            return True
+        if len(text) < 8 and SIZE_LINE.fullmatch(text) and self.has_sizes and self.width != 2:
+            return True
         if self.height != 1:
-            has_sizes = self.width > 2 and any(map(SIZE_LINE.fullmatch, self.above))
-            return (
-                is_title(text)
-                or text in self.above
-                or bool(has_sizes and SIZE_LINE.fullmatch(text))
-            )
-        if is_comment(text) or PAIR_TITLE.match(text) or re.match(r"(?i)\W*(totals?\b|$)", text):
+            return is_title(text) or text in self.above
+        is_repeated = is_title(text) and form_of(text) in map(form_of, self.above)
+        if is_repeated or PAIR_TITLE.fullmatch(text) or re.match(r"(?i)\W*(totals?\b|$)", text):
+            with contextlib.suppress(InputError):
+                return not self.read(Group(0, [fields]))
             return True
-        if 0 in self.cells and _notation.COMMENT.match(text):
-            return True
-        return form_of(text) in map(form_of, self.above) and is_title(text)
+        return False
+
+    def is_comment(self, text: str) -> bool:
+        """Where a line starts with a cell, a # cannot be part of an id."""
+        return is_comment(text) or (0 in self.cells and bool(_notation.COMMENT.match(text)))
+
+    @property
+    def has_sizes(self) -> bool:
+        return any(map(SIZE_LINE.fullmatch, self.above))
+
+
+def line_of(fields: Fields, split: str) -> str:
+    return (split if split in DELIMITERS else " ").join(fields)
 
 
 class Grouper:
-    """Gathers records into the groups of a reading, and leaves out what stands between grids."""
+    """Gathers records into the groups of a reading, and leaves out what stands between them."""
 
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._open: Group | None = None
-        self._title = ""
+        self._title = "", 0
 
-    def add(self, line: int, fields: list[str]) -> Group | None:
-        """The group that this record completes, if any."""
-        reading, text = self._reading, self._reading.line_of(fields)
-        is_title = SIZE_LINE.fullmatch(text) or PAIR_TITLE.match(text)
-        if reading.height != 1 and is_comment(text):
-            return None
-        if line <= reading.top or (
-            (is_title or reading.height != 1) and reading.is_between(fields)
-        ):
-            closed = self.close()
-            self._title = text.strip() if is_title else self._title
-            return closed
-        if self._open is None:
-            self._open = Group(line, [], self._title)
-            self._title = self._title if SIZE_LINE.fullmatch(self._title) else ""
-        self._open.rows.append(fields)
-        return self.close() if len(self._open.rows) == reading.height else None
+    def add(self, records: Iterable[tuple[int, Fields]]) -> Iterator[Group]:
+        """The groups that these records complete."""
+        reading = self._reading
+        for line, fields in records:
+            if line < reading.first or reading.is_between(fields):
+                text = line_of(fields, reading.split)
+                if not reading.is_comment(text):
+                    yield from self.close()
+                if SIZE_LINE.fullmatch(text) or PAIR_TITLE.match(text):
+                    self._title = text.strip(), line
+                continue
+            if self._open is None:
+                self._open = Group(line, [], *self._title)
+                if not self._open.title[:1].isdigit():  # a size holds for the later grids too
+                    self._title = "", 0
+            self._open.rows.append(fields)
+            if len(self._open.rows) == reading.height:
+                yield from self.close()
 
-    def close(self) -> Group | None:
+    def close(self) -> list[Group]:
         closed, self._open = self._open, None
-        return closed
+        return [closed] if closed else []

@@ -16,14 +16,12 @@ from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._saving import naming
 
 PIECE = 1 << 18  # bytes
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le"]
 _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 _PAUSE_SECONDS = 0.005  # a pipe that is silent for so long has its rows answered
 
-
-class InputTimeout(SearchLimitError):
-    def __init__(self) -> None:
-        super().__init__("the timeout passed", limit="time")
+# Bytes that are no text become a lone surrogate, which spoils only their own row.
+codecs.register_error("coinsolve", lambda error: ("\udcff", error.end))
 
 
 @contextlib.contextmanager
@@ -56,7 +54,6 @@ class Text:
         self._may_stall = self.size is None and isinstance(getattr(file, "raw", file), io.FileIO)
         self._decoder: codecs.IncrementalDecoder | None = None
         self._newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        self._lines = 0
 
     def __iter__(self) -> Iterator[str]:
         return self
@@ -67,23 +64,19 @@ class Text:
         data = self._read(self._call.seconds_left())
         while not self.has_ended and len(data) < self._piece and self._has_more(_PAUSE_SECONDS):
             data += self._read(0)
-        try:
-            text = data if isinstance(data, str) else self._decode(data)
-        except UnicodeDecodeError as error:
-            line = self._lines + 1 + error.object.count(b"\n", 0, error.start)
-            raise InputError(
-                f"line {line} is not {error.encoding} text; pass --encoding, such as cp1252"
-            ) from None
+        text = data if isinstance(data, str) else self._decode(data)
         text = self._newlines.decode(text, self.has_ended).replace("\ufeff", "")
-        self._lines += text.count("\n")
         return text.removesuffix("\x1a")  # with which old tools end a file
+
+    def check_time(self, has_waited: bool = False) -> None:
+        if has_waited or self._call.is_past_grace():
+            raise SearchLimitError("the timeout passed, and the input was not read", limit="time")
 
     def _has_more(self, seconds: float) -> bool:
         return _wait(self._file.fileno(), seconds) if self._may_stall else self.size is not None
 
     def _read(self, seconds: float) -> Any:
-        if self._call.is_past_grace() or (self._may_stall and not self._has_more(seconds)):
-            raise InputTimeout
+        self.check_time(has_waited=self._may_stall and not self._has_more(seconds))
         with naming(getattr(self._file, "name", "the input")):
             data = getattr(self._file, "read1", self._file.read)(self._piece)
         self.has_ended = data is not None and not data
@@ -96,8 +89,12 @@ class Text:
                 data += self._read(self._call.seconds_left())
             if data.startswith(_ARCHIVES):
                 raise InputError("this is a workbook or an archive; save the boards as CSV or text")
-            self._decoder = codecs.getincrementaldecoder(self._encoding or _encoding_of(data))()
-        return self._decoder.decode(data, self.has_ended)
+            encoding = self._encoding or _encoding_of(data)
+            self._decoder = codecs.getincrementaldecoder(encoding)("coinsolve")
+        try:
+            return self._decoder.decode(data, self.has_ended)
+        except UnicodeError as error:  # the lack of a byte-order mark
+            raise InputError(f"line 1: {error}; pass another --encoding") from None
 
 
 def _encoding_of(head: bytes) -> str:
@@ -105,7 +102,8 @@ def _encoding_of(head: bytes) -> str:
 
     if len(head) >= PIECE:
         head = head[:PIECE].rstrip(bytes(range(0x80, 0x100)))  # it may end within a character
-    found = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=1e9).best()
+    encodings = ["utf_8", "cp1252", *(_WIDE_ENCODINGS if 50 * head.count(0) > len(head) else [])]
+    found = charset_normalizer.from_bytes(head, cp_isolation=encodings, threshold=1e9).best()
     return found.encoding if found else "utf-8"
 
 

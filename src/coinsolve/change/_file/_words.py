@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections.abc import Iterable
 from itertools import groupby
 
 from coinsolve._errors import InputError
@@ -10,8 +9,14 @@ from coinsolve.change import _notation
 
 FEWEST_CELLS = 6  # that do not make a board, or known coins, by chance
 WORD = re.compile(r"""[^\s,;|/()\[\]{}"']+""")
+NUMBERING = r" *\d{1,18}[.):]? *"
 SIZE_LINE = re.compile(r"\s*(\d\d?) *[ \t,;x] *(\d\d?)\s*")
-_USUAL_COINS = [0, 1, 1, 1, 1, 5, 5, 5, 5, 10, 10, 25]
+PAIR_TITLE = re.compile(
+    r"\A\s*(?:(?P<start>start|initial)|goal|target|final|end(?=.*:))"
+    r"([ _](state|board))?\s*(:[,;\s]*|[,;\s]*\Z)",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"\b(\d\d?[/.-]\d\d?[/.-](19|20)\d\d|(19|20)\d\d[/.-]\d\d?[/.-]\d\d?)\b")
 
 
 @functools.lru_cache(maxsize=4096)
@@ -24,10 +29,11 @@ def is_cell(word: str) -> bool:
 
 
 def is_comment(text: str) -> bool:
-    """Not so `#7,`, which may be an id."""
-    return "#" in text and not (
-        _notation.without_comments(text).strip() or re.match(r"#\w+[,;\t]", text)
-    )
+    """Not so a row whose id is `#7`."""
+    if "#" not in text or _notation.without_comments(text).strip():
+        return False
+    row = re.match(r"#\w+([,;\t]?)(.*)", text)
+    return not row or not (row[1] or is_board(row[2]) or _longest_run(row[2]) > FEWEST_CELLS)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -38,13 +44,18 @@ def is_title(text: str) -> bool:
     bare = _notation.without_comments(text)
     if bare != text and not is_title(bare):
         return False
-    words = [word for word in WORD.findall(text) if not word.startswith("np.")]
+    text = re.sub(r"np\.\w+|(?<=\d)-(?=\d)", " ", _DATE.sub("date", text))
+    words = WORD.findall(text)
     if any(len(word) >= FEWEST_CELLS and _notation.unpack([[word]]) for word in words):
         return False
     if len(words) == 1:
         return len(words[0]) < 3 or not re.fullmatch(r"[\dX_*.-]+", words[0])
-    runs = [len([*run]) for are_cells, run in groupby(words, is_cell) if are_cells]
-    return max(runs, default=0) < 4 and 2 * sum(runs) <= len(words)
+    return _longest_run(text) < 4 and 2 * sum(map(is_cell, words)) <= len(words)
+
+
+def _longest_run(text: str) -> int:
+    runs = groupby(WORD.findall(text), is_cell)
+    return max((len([*run]) for are_cells, run in runs if are_cells), default=0)
 
 
 def is_board(text: str) -> bool:
@@ -53,12 +64,6 @@ def is_board(text: str) -> bool:
     except InputError:
         return False
     return cells.count(0) == 1 and len(cells) >= FEWEST_CELLS
-
-
-def are_known(cells: Iterable[int]) -> bool:
-    """The usual coins, or each tile once."""
-    coins = sorted(cells)
-    return coins == _USUAL_COINS or coins == [*range(max(len(coins), FEWEST_CELLS))]
 
 
 def form_of(text: str) -> str:
