@@ -139,7 +139,7 @@ void deal(Boards& boards, py::handle first, py::handle target, std::optional<int
     start.coins.decode(board, cells);
     cells += start.puzzle.grid.size();
   };
-  run(call, [&](Budget& budget) { deal_to_order(start.puzzle, order, put, budget); });
+  run(call, [&](Budget& budget) { Dealer(start.puzzle, order, put, budget).deal(); });
 }
 
 }  // namespace

@@ -157,8 +157,9 @@ TEST_CASE("Change Change's searches survive any failed allocation") {
   check_survives([&](Budget& budget) {
     std::vector<Board> boards;
     const Order order{.first = small.board, .count = 3, .length = 5, .seed = 1};
-    deal_to_order(
-        small.puzzle, order, [&](const Board& board) { boards.push_back(board); }, budget);
+    Dealer(
+        small.puzzle, order, [&](const Board& board) { boards.push_back(board); }, budget)
+        .deal();
     return boards;
   });
 }
