@@ -32,9 +32,6 @@ bool BoardView::is_solved() const {
   return true;
 }
 
-EncodedBoard::EncodedBoard(const BoardView& view)
-    : EncodedBoard(view, Grid(view.rows, view.cols)) {}
-
 EncodedBoard::EncodedBoard(const BoardView& view, const Grid& grid)
     : coins(grid, view.goal_cells().data(), view.goal != Goal::kMirror),
       puzzle(coins.puzzle(grid, view.goal == Goal::kMirror ? nullptr : view.goal_cells().data())) {

@@ -26,7 +26,7 @@ struct BoardView {
 // A board in the engine's terms.
 struct EncodedBoard {
   // Throws InputError unless the board has one gap and suits its goal.
-  explicit EncodedBoard(const BoardView& view);
+  explicit EncodedBoard(const BoardView& view) : EncodedBoard(view, Grid(view.rows, view.cols)) {}
 
   CoinSet coins;
   Puzzle puzzle;
