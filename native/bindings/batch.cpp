@@ -188,7 +188,8 @@ void bind_batch(py::module_& module) {
       .def("at", &grids_at)
       .def("are_all_tiles", &are_all_tiles)
       .def("clear", &BoardArray::clear)
-      .def("dump", &dump);
+      .def("dump", &dump)
+      .def(py::pickle([](const BoardArray& self) { return dump(self, 0, self.size()); }, &load));
   py::class_<Answers>(module, "Answers", py::module_local())
       .def(py::init<size_t, bool>())
       .def("solve", &solve)
