@@ -118,23 +118,16 @@ def _up_to_goal(board: Board, line: str) -> str:
     """The cells that a line moves. A mistyped line plays nothing."""
     letters = ""
     for move in re.findall(rf"\b(?:{'|'.join(_WAYS)})\b|[^\s,;.]", line):
-        letters += _cell_of(move, board)
-        board = board.play(letters[-1])
+        if move not in _WAYS and move.upper() not in board.legal_moves():
+            raise InputError(f"{move.upper()!r} is not the letter of a coin beside the gap")
+        try:
+            (step,) = board.steps(move, notation="coin" if move in _WAYS else "cell")
+        except InputError:
+            raise InputError(f"no coin can slide {move}") from None
+        letters, board = letters + (step.cell or move[0].upper()), step.board
         if board.is_mirrored():
             break
     return letters
-
-
-def _cell_of(move: str, board: Board) -> str:
-    if move in _WAYS:
-        try:
-            (step,) = board.steps(move, notation="coin")
-        except InputError:
-            raise InputError(f"no coin can slide {move}") from None
-        return step.cell or move[0].upper()
-    if move.upper() not in board.legal_moves():
-        raise InputError(f"{move.upper()!r} is not the letter of a coin beside the gap")
-    return move.upper()
 
 
 def _print_scores(scores: list[tuple[int, int]], proved: bool, limit: int | None) -> None:
