@@ -214,25 +214,6 @@ def obstacle(board: BoardLike, *, target: BoardLike | None = None) -> str | None
     return why_unsolvable(*as_puzzle(board, target))
 
 
-def as_solvable(board: BoardLike, target: BoardLike | None) -> tuple[Board, Board | None]:
-    start, goal = as_puzzle(board, target)
-    if reason := why_unsolvable(start, goal):
-        raise UnsolvableError(reason)
-    return start, goal
-
-
-def why_unsolvable(board: Board, goal: Board | None) -> str | None:
-    kind = core.change.obstacle(board, goal)
-    if kind != "odd counts":
-        return _REASONS.get(kind)
-    odd = sum(count % 2 for count in Counter(filter(None, board.cells)).values())
-    reason = (
-        f"each value with an odd count needs a cell of the middle row, which has {board.cols - 1} "
-        f"beside the gap, and there are {odd} such values"
-    )
-    return f"{reason}; {SORTING_HINT}" if all_differ(board) else reason
-
-
 def count_solutions(
     board: BoardLike,
     *,
@@ -280,24 +261,36 @@ def solutions(
         >>> list(change.solutions("X 1 / 1 1", target="sorted"))
         ['BD', 'CD']
     """
-    Call(timeout, memory, threads, progress)
+    limits: dict[str, Any] = {"memory": memory, "threads": threads, "progress": progress}
+    Call(timeout, **limits)  # to refuse a bad one now, and not in the iterator
     as_notation(notation)
     start, goal = as_solvable(board, target)
 
     def search() -> Iterator[str]:
-        first = solve(
-            start,
-            target=goal,
-            notation=notation,
-            timeout=timeout,
-            memory=memory,
-            threads=threads,
-            progress=progress,
-        )
+        first = solve(start, target=goal, notation=notation, timeout=timeout, **limits)
         yield first.moves
         seconds_left = None if timeout is None else max(0, timeout - first.seconds)
-        with Call(seconds_left, memory, threads, progress) as call:
+        with Call(seconds_left, **limits) as call:
             found = core.change.find_solutions(start, goal, first.length, call.limits())
         yield from (found.at(place, start, notation) for place in range(1, found.count()))
 
     return search()
+
+
+def as_solvable(board: BoardLike, target: BoardLike | None) -> tuple[Board, Board | None]:
+    start, goal = as_puzzle(board, target)
+    if reason := why_unsolvable(start, goal):
+        raise UnsolvableError(reason)
+    return start, goal
+
+
+def why_unsolvable(board: Board, goal: Board | None) -> str | None:
+    kind = core.change.obstacle(board, goal)
+    if kind != "odd counts":
+        return _REASONS.get(kind)
+    odd = sum(count % 2 for count in Counter(filter(None, board.cells)).values())
+    reason = (
+        f"each value with an odd count needs a cell of the middle row, which has {board.cols - 1} "
+        f"beside the gap, and there are {odd} such values"
+    )
+    return f"{reason}; {SORTING_HINT}" if all_differ(board) else reason
