@@ -19,6 +19,7 @@ from coinsolve.change._board import (
     check_mirror_rows,
     from_cells,
     goal_for,
+    shape_of,
 )
 from coinsolve.change._notation import MAX_CELLS, TOO_MANY_CELLS
 from coinsolve.change._solve import why_unsolvable
@@ -189,17 +190,14 @@ def deal(
 def _setup_and_goal(
     coins: Coins, rows: int, cols: int, target: BoardLike | None
 ) -> tuple[Setup, Board | None]:
-    if target is None:
-        return Setup.checked(coins, rows, cols), None
     own_rows = None if rows is USUAL_ROWS else whole_number(rows, "rows", 1, MAX_CELLS)
     own_cols = None if cols is USUAL_COLS else whole_number(cols, "cols", 1, MAX_CELLS)
     checked = as_target(target, own_rows, own_cols)
-    rows, cols = own_rows or rows, own_cols or cols
-    if isinstance(checked, Board):
-        rows, cols = own_rows or checked.rows, own_cols or checked.cols
-        if coins is USUAL_COINS:
-            coins = [value for value in checked.cells if value]
-    elif coins is USUAL_COINS and rows * cols != USUAL_ROWS * USUAL_COLS:
+    likely_rows, likely_cols = shape_of(checked) or (USUAL_ROWS, USUAL_COLS)
+    rows, cols = own_rows or likely_rows, own_cols or likely_cols
+    if coins is USUAL_COINS and isinstance(checked, Board):
+        coins = [value for value in checked.cells if value]
+    elif coins is USUAL_COINS and checked and rows * cols != USUAL_ROWS * USUAL_COLS:
         coins = range(1, rows * cols)
     setup = Setup.checked(coins, rows, cols)
-    return setup, goal_for(setup.shuffle(0), checked)
+    return setup, goal_for(setup.shuffle(0), checked) if checked else None
