@@ -252,3 +252,10 @@ def test_each_move_of_a_walk_is_fair_and_a_seed_keeps_its_boards(cli):
 def test_distinct_walks_that_run_out_end_in_a_limit():
     with pytest.raises(SearchLimitError, match="no other walk"):
         change.deal(4, target="1 1 1 / 1 1 X", walk=8, distinct=True)
+
+
+@pytest.mark.parametrize(("n", "rows", "cols"), [(20_000, 2, 2), (2, 1, 4), (2, 4, 1), (0, 2, 2)])
+def test_the_command_prints_the_boards_that_are_dealt(n, rows, cols, cli):
+    boards = change.deal(n, "1-3", rows, cols, seed=1)
+    ran = cli("change", "deal", n, "--coins", "1-3", "--rows", rows, "--cols", cols, "--seed", 1)
+    assert ran.out.splitlines() == [str(Board(board)) for board in boards]

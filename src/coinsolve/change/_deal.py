@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections import Counter
+from collections.abc import Iterator
 
 from coinsolve import _machine
 from coinsolve._call import Call, ProgressOption, core
@@ -37,6 +38,7 @@ USUAL_COINS = _DefaultText("4x1,4x5,2x10,1x25")
 USUAL_ROWS, USUAL_COLS = _Default(3), _Default(4)
 MAX_LENGTH = 1000
 MAX_WALK = 100_000
+_BOARDS_AT_ONCE = 1 << 14
 
 
 class Setup:
@@ -185,6 +187,14 @@ def deal(
         order = (length, seed, bool(any_gap), bool(distinct), walk is not None)
         core.change.deal(boards, setup.shuffle(0), goal, *order, call.limits())
         return boards
+
+
+def as_texts(boards: NDArray[np.int32]) -> Iterator[str]:
+    """Dealt boards as they print, without the cost of a `Board` for each."""
+    for start in range(0, len(boards), _BOARDS_AT_ONCE):
+        array = core.change.BoardArray()
+        array.extend(boards[start : start + _BOARDS_AT_ONCE], "sorted")  # a goal for any shape
+        yield from core.change.as_texts(array)
 
 
 def _setup_and_goal(

@@ -10,8 +10,8 @@ from coinsolve._checks import warn, whole_number
 from coinsolve._saving import replacing
 from coinsolve.change import Approximation, Board, Census, Solution
 from coinsolve.change._board import Target, as_target
-from coinsolve.change._deal import USUAL_COINS, USUAL_COLS, USUAL_ROWS
-from coinsolve.change._notation import LAYOUTS, NOTATIONS, format_grid
+from coinsolve.change._deal import USUAL_COINS, USUAL_COLS, USUAL_ROWS, as_texts
+from coinsolve.change._notation import LAYOUTS, NOTATIONS
 from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES, MAX_GAMES
 from coinsolve.change._solve import METHODS
 from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, search, search_flags, seed_flag
@@ -316,8 +316,7 @@ def _add_deal(topic: Topic) -> None:
 
 
 def deal(flags: Namespace) -> Status:
-    for cells in search(change.deal, flags):
-        board = format_grid(cells.tolist())
+    for board in as_texts(search(change.deal, flags)):
         if flags.json:
             print_json({"board": board})
         else:
