@@ -19,13 +19,13 @@ std::string_view text_at(const py::list& texts, size_t place) {
 }
 
 // Gives the places that it leaves empty. With `like`, it takes only boards of that one's coins.
-std::vector<size_t> parse(BoardParser& self, const py::list& texts, size_t start, size_t stop,
-                          py::handle target, py::handle like, BoardArray& boards) {
+std::vector<size_t> parse(BoardParser& self, const py::list& texts, py::handle target,
+                          py::handle like, BoardArray& boards) {
   const Target goal(target);
   const auto model = like.is_none() ? std::nullopt : std::optional(encode(like, like));
   std::array<int32_t, kMaxCells> cells;
   std::vector<size_t> declined;
-  for (size_t place = start; place < stop; ++place) {
+  for (size_t place = 0; place < boards.size(); ++place) {
     const auto [rows, cols] = self.parse(text_at(texts, place), cells);
     const bool is_like =
         !model || (rows * cols == model->puzzle.grid.size() && model->coins.encode(cells.data()));
@@ -35,21 +35,30 @@ std::vector<size_t> parse(BoardParser& self, const py::list& texts, size_t start
   return declined;
 }
 
-// `tails` end each row. For an empty place the tail is the whole row.
+// `tails` end each row. For an empty place the tail is the whole row. `unsolved` gives the columns
+// of a board that has no solution, from its place, its length and its bound.
 std::string write(const BoardArray& boards, const Answers& answers, size_t start, size_t stop,
-                  const py::list& tails, bool as_json, bool with_bounds, std::string_view notation,
-                  const std::function<std::string(size_t, int)>& reason) {
-  if (stop > answers.lengths.size()) throw py::index_error();
-  const RowFormat format{as_json, with_bounds, notation_named(notation)};
-  std::string text;
-  for (size_t place = start; place < stop; ++place) {
-    if (boards.holds(place)) {
-      format.append(boards[place], answers, place, text);
-      if (as_json && answers.lengths[place] < 0) text += reason(place, answers.lengths[place]);
+                  const py::list& tails, bool json, bool with_bounds, std::string_view name,
+                  const std::function<std::string(size_t, int, int)>& unsolved) {
+  const Notation notation = notation_named(name);
+  std::string out;
+  for (size_t place = start; place < stop; out += text_at(tails, place++)) {
+    if (!boards.holds(place)) continue;
+    const int length = answers.lengths.at(place), bound = answers.bounds[place];
+    if (json) out += R"({"board": ")";
+    append_board(boards[place], out);
+    if (json) out += '"';
+    if (length < 0) {
+      out += unsolved(place, length, bound);
+      continue;
     }
-    text += text_at(tails, place);
+    out.append(json ? R"(, "length": )" : ",").append(std::to_string(length));
+    out += json ? R"(, "moves": ")" : ",";
+    if (!answers.moves.empty()) out += spelled(answers.moves[place], boards[place], notation);
+    if (json) out += '"';
+    if (with_bounds) out.append(json ? R"(, "lower_bound": )" : ",").append(std::to_string(bound));
   }
-  return text;
+  return out;
 }
 
 std::vector<std::string> as_texts(const BoardArray& boards) {
@@ -64,8 +73,7 @@ std::vector<std::string> as_texts(const BoardArray& boards) {
 
 void bind_rows(py::module_& module) {
   py::class_<BoardParser>(module, "BoardParser", py::module_local())
-      .def(py::init<std::function<int32_t(std::string_view)>,
-                    std::function<BoardParser::Shape(std::string_view)>>())
+      .def(py::init<BoardParser::ValueOf, BoardParser::ShapeOf>())
       .def("parse", &parse);
   module.def("write_rows", &write);
   module.def("as_texts", &as_texts);

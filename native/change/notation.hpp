@@ -1,9 +1,27 @@
-// Moves as text. The search itself knows only directions.
+// Boards and moves as text. The search itself knows only directions.
 #pragma once
+
+#include <charconv>
 
 #include "change/board_array.hpp"
 
 namespace coinsolve::change {
+
+// With rows parted by slashes, as a `Board` prints itself.
+inline void append_board(const BoardView& board, std::string& out) {
+  constexpr int kLongestCoin = 10;
+  char text[kMaxCells * (kLongestCoin + 3)];
+  char* end = text;
+  for (int row = 0; row < board.rows; ++row) {
+    for (const int32_t value : std::span(board.cells + row * board.cols, board.cols)) {
+      end = std::to_chars(end, end + kLongestCoin, value).ptr;
+      if (value == 0) end[-1] = 'X';
+      *end++ = ' ';
+    }
+    end = std::copy_n("/ ", 2, end);
+  }
+  out.append(text, end - (board.rows == 1 ? 1 : 3));  // one row keeps its closing /
+}
 
 // The letter of the cell that the coin leaves, the way that the coin goes, or the way of the gap.
 enum class Notation { kCell, kCoin, kGap };

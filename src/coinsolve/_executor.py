@@ -1,15 +1,16 @@
 """Maps work over an executor a slice at a time, for arrays, files and coalitions alike."""
 
-from __future__ import annotations
-
 import contextlib
 import heapq
+import math
 import os
+import sys
 import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from coinsolve import _machine
@@ -52,7 +53,7 @@ def map_slices(
     grow or shrink to take a moment each. A task's limit is raised once the others have ended.
     """
     waiting, done, limit, items_a_task = [(0, size)] * bool(size), 0, None, 1
-    with _Tasks(executor, call) as tasks:
+    with contextlib.closing(_Tasks(executor, call)) as tasks:
         while tasks.running or (waiting and not limit):
             while waiting and not limit and tasks.has_room():
                 start, end = heapq.heappop(waiting)
@@ -69,32 +70,20 @@ def map_slices(
                     heapq.heappush(waiting, (start + outcome.items, stop))
                 pace = outcome.items / max(seconds, 1e-6)
                 items_a_task = 1 + int(min(pace * TASK_SECONDS, size / _FEWEST_SLICES))
-            tasks.drop(lambda start: not is_wanted(start))
+            tasks.keep(is_wanted)
             report(done)
     if limit:
         raise limit
 
 
-class _Limits(NamedTuple):
-    seconds: float
-    sent: float | None  # by the wall clock, which only tasks on this machine share
-    memory: int | None
-    threads: int
-    on_dask: bool
-    stop_file: str  # a pool has no line to its running tasks, but those here can see a file
-
-
 class _Tasks:
-    """The tasks of one call. Leaving its `with` block stops those that have not ended."""
+    """The tasks of one call."""
 
     def __init__(self, executor: Executor | DaskClient, call: Call) -> None:
         if hasattr(executor, "get_executor"):
             executor = executor.get_executor()
         if not hasattr(executor, "submit"):
-            raise InputError(
-                "executor must be a concurrent.futures.Executor or a Dask Client, "
-                f"not {show(executor)}"
-            )
+            raise InputError(f"executor must be an Executor or a Dask Client, not {show(executor)}")
         if type(executor).__name__ == "InterpreterPoolExecutor":
             raise InputError("the engine cannot load in a subinterpreter; use threads or processes")
         self.running: dict[Future[Any], tuple[int, int]] = {}
@@ -108,11 +97,9 @@ class _Tasks:
             self._stop_file = os.path.join(tempfile.gettempdir(), f"coinsolve-{uuid.uuid4()}")
         self._deadline = call.seconds() + call.seconds_left() + _GRACE_SECONDS
 
-    def __enter__(self) -> _Tasks:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.drop(lambda start: True)
+    def close(self) -> None:
+        """Stops the tasks that have not ended."""
+        self.keep(lambda start: False)
         if not all(future.done() for future in self._dropped):
             with contextlib.suppress(OSError):
                 open(self._stop_file, "x").close()
@@ -125,16 +112,14 @@ class _Tasks:
         return len(self.running) < most
 
     def submit(self, work: Work, start: int, stop: int) -> None:
-        call, memory, sent = self._call, self._call.memory, None
-        if self._workers:
-            memory = _machine.default_memory() // self._workers if memory is None else memory
-            sent = time.time()
-        limits = _Limits(
-            call.seconds_left(), sent, memory, call.threads or 1, self._on_dask, self._stop_file
-        )
+        call, memory = self._call, self._call.memory
+        if self._workers and memory is None:
+            memory = _machine.default_memory() // self._workers
+        sent = time.time() if self._workers else None
+        task = _Task(work, call.seconds_left(), sent, memory, call.threads or 1, self._stop_file)
         # Dask would give equal tasks one key, so that cancelling one would cancel the other.
         options = {"pure": False, "priority": -start} if self._on_dask else {}
-        self.running[self._executor.submit(_run, work, limits, **options)] = start, stop
+        self.running[self._executor.submit(task.run, self._on_dask, **options)] = start, stop
 
     def wait(self) -> Iterator[tuple[int, int, Done, float]]:
         """The slices that have ended, with their seconds. It waits a moment for one."""
@@ -148,9 +133,9 @@ class _Tasks:
             self._call.nodes += nodes
             yield *self.running.pop(future), outcome, seconds
 
-    def drop(self, is_unwanted: Callable[[int], bool]) -> None:
+    def keep(self, is_wanted: Callable[[int], bool]) -> None:
         for future, (start, _) in list(self.running.items()):
-            if is_unwanted(start):
+            if not is_wanted(start):
                 del self.running[future]
                 if not future.cancel():
                     self._dropped.append(future)
@@ -165,33 +150,32 @@ class _Unwanted(Exception):
     """The call that this task belongs to has ended."""
 
 
-def _run(work: Work, limits: _Limits) -> tuple[Done, float, int] | None:
-    """The work can be stopped whenever it reports progress to its call, as the engine does."""
-    memory, worker = limits.memory, None
-    if limits.on_dask:
-        from distributed import get_worker
+@dataclass(frozen=True)
+class _Task:
+    work: Work
+    seconds: float
+    sent: float | None  # by the wall clock, which only tasks on this machine share
+    memory: int | None
+    threads: int
+    stop_file: str  # a pool has no line to its running tasks, but those here can see a file
 
-        worker = get_worker()
-        memory = _share_of(worker) if memory is None else memory
+    def run(self, on_dask: bool) -> tuple[Done, float, int] | None:
+        """The work can be stopped whenever it reports progress to its call, as the engine does."""
+        memory, worker = self.memory, sys.modules["distributed"].get_worker() if on_dask else None
+        if worker and memory is None:
+            share = (worker.memory_manager.memory_limit or math.inf) * _SHARE_OF_DASK_WORKER
+            memory = min(share, _machine.default_memory()) // worker.state.nthreads
 
-    def heed_stop(_: object) -> None:
-        if os.path.exists(limits.stop_file) or (worker and _is_cancelled(worker)):
-            raise _Unwanted
+        def heed_stop(_: object) -> None:
+            if os.path.exists(self.stop_file) or (worker and _is_cancelled(worker)):
+                raise _Unwanted
 
-    queued = time.time() - limits.sent if limits.sent else 0
-    call = Call(max(0, limits.seconds - queued), memory, limits.threads, heed_stop)
-    try:
-        heed_stop(None)
-        return work(call), call.seconds(), call.nodes
-    except _Unwanted:
+        queued = time.time() - self.sent if self.sent else 0
+        call = Call(max(0, self.seconds - queued), memory, self.threads, heed_stop)
+        with contextlib.suppress(_Unwanted):
+            heed_stop(None)
+            return self.work(call), call.seconds(), call.nodes
         return None
-
-
-def _share_of(worker: Any) -> int:
-    most = _machine.default_memory()
-    if limit := worker.memory_manager.memory_limit:
-        most = min(most, int(limit * _SHARE_OF_DASK_WORKER))
-    return most // int(worker.state.nthreads)
 
 
 def _is_cancelled(worker: Any) -> bool:
@@ -204,9 +188,7 @@ def _is_cancelled(worker: Any) -> bool:
 def dask_client(address: str, call: Call) -> Iterator[DaskClient]:
     """A client of a running cluster. A failure of the cluster becomes a ConnectionError."""
     if not (isinstance(address, str) and address.strip()):
-        raise InputError(
-            f"scheduler must be an address, as in tcp://host:8786, not {show(address)}"
-        )
+        raise InputError(f"scheduler must be an address like tcp://host:8786, not {show(address)}")
     try:
         from distributed import Client, KilledWorker
         from distributed.comm import resolve_address

@@ -80,8 +80,8 @@ class DecliningParser:
     def __init__(self, *_):
         pass
 
-    def parse(self, texts, start, stop, *_):
-        return [*range(start, stop)]
+    def parse(self, texts, *_):
+        return [*range(len(texts))]
 
 
 def assert_alike(data, **keywords):

@@ -203,7 +203,7 @@ def test_tasks_that_end_after_any_row_give_the_same_file(threads, monkeypatch, f
 
 
 def test_reading_stays_a_block_ahead(threads, monkeypatch):
-    monkeypatch.setattr("coinsolve.change._file._run.PIECE", 400)
+    monkeypatch.setattr("coinsolve.change._file._run.PIECE", 200)
     source, output, ahead = io.StringIO(f"{SAMPLE}\n" * 1000), io.StringIO(), []
 
     def watch(_):

@@ -39,14 +39,7 @@ class BoardParser:
         self, value_of: Callable[[str], int], shape_of: Callable[[str], tuple[int, int]], /
     ) -> None: ...
     def parse(
-        self,
-        texts: list[str],
-        start: int,
-        stop: int,
-        target: Target,
-        like: Board | None,
-        boards: BoardArray,
-        /,
+        self, texts: list[str], target: Target, like: Board | None, boards: BoardArray, /
     ) -> list[int]: ...
 
 class Solutions:
@@ -62,7 +55,7 @@ def write_rows(
     as_json: bool,
     with_bounds: bool,
     notation: str,
-    reason: Callable[[int, int], str],
+    unsolved: Callable[[int, int, int], str],
     /,
 ) -> str: ...
 def as_texts(boards: BoardArray, /) -> list[str]: ...

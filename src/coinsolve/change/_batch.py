@@ -31,6 +31,8 @@ from coinsolve.change._results import (
 from coinsolve.change._search import Search, board_seconds
 from coinsolve.change._solve import METHODS, Method
 
+_SHUFFLES_A_BLOCK = 1 << 14
+
 
 def solve_many(
     boards: Iterable[BoardLike],
@@ -258,10 +260,25 @@ def census(
             warn(reason)
         result = _count_lengths(setup, call)
         if output is not None:
-            from coinsolve.change._file._run import solve_shuffles
-
-            solve_shuffles(setup, output, call)
+            _write_shuffles(setup, output, call)
         return result
+
+
+def _write_shuffles(setup: Setup, output: PathOrFile, call: Call) -> None:
+    from coinsolve.change._file._rows import Block
+    from coinsolve.change._file._run import Run
+    from coinsolve.change._file._write import Format, is_for_json
+
+    def block_from(start: int) -> Block:
+        if call.seconds_left() == 0:
+            raise SearchLimitError("the timeout passed, and no row was written", limit="time")
+        boards, left = core.change.BoardArray(), setup.count() - start
+        boards.add_shuffles(setup.shuffle(start), min(left, _SHUFFLES_A_BLOCK))
+        lines = range(start + 2, start + 2 + len(boards))
+        return Block(boards, lines, to_come=min(left - len(boards), 2**63))
+
+    blocks = map(block_from, range(0, setup.count(), _SHUFFLES_A_BLOCK))
+    Run(call, Search(), Format(is_for_json(output))).solve_into(output, blocks)
 
 
 def _count_lengths(setup: Setup, call: Call) -> Census:

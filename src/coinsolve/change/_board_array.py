@@ -26,9 +26,7 @@ def read_boards(
     for _ in (_add_array if is_array else _add_each)(boards, target, into):
         if call.seconds_left() == 0:
             into.resize(len(boards) if isinstance(boards, Sized) else len(into))
-            raise SearchLimitError(
-                "the timeout passed while the boards were being read", limit="time"
-            )
+            raise SearchLimitError("the timeout passed while boards were being read", limit="time")
 
 
 def _add_each(boards: Any, target: Target, into: core.change.BoardArray) -> Iterator[None]:

@@ -237,7 +237,7 @@ def fit_shape(
             rows, cols = likely
         width = flat_shape(len(cells), rows, cols)[1]
         return [cells[start : start + width] for start in range(0, len(cells), width)]
-    rows, cols = _checked(rows, "rows"), _checked(cols, "cols")
+    rows, cols = checked_side(rows, "rows"), checked_side(cols, "cols")
     if grid and (rows not in (None, len(grid)) or cols not in (None, len(grid[0]))):
         raise InputError(f"the board is {len(grid)} x {len(grid[0])}, not {_wanted(rows, cols)}")
     return grid
@@ -245,7 +245,7 @@ def fit_shape(
 
 def flat_shape(cells: int, rows: int | None = None, cols: int | None = None) -> Shape:
     """The rows and columns of a board that is given as one flat row."""
-    rows, cols = _checked(rows, "rows"), _checked(cols, "cols")
+    rows, cols = checked_side(rows, "rows"), checked_side(cols, "cols")
     if cells > MAX_CELLS:
         raise InputError(TOO_MANY_CELLS)
     # A flat board that lost a coin must not pass for one row, which is its own mirror.
@@ -278,7 +278,7 @@ def printed_grid(text: str) -> tuple[tuple[int, ...], ...] | None:
     return grid if is_sound else None
 
 
-def _checked(count: int | None, name: str) -> int | None:
+def checked_side(count: int | None, name: str) -> int | None:
     return None if count is None else whole_number(count, name, 1, MAX_CELLS)
 
 

@@ -9,7 +9,14 @@ from coinsolve._checks import PathOrFile, as_encoding, one_of
 from coinsolve._errors import InputError
 from coinsolve._naming import futures
 from coinsolve.change._board import BoardLike, as_target
-from coinsolve.change._notation import NOTATIONS, Layout, Notation, checked_gap
+from coinsolve.change._notation import (
+    LAYOUTS,
+    NOTATIONS,
+    Layout,
+    Notation,
+    checked_gap,
+    checked_side,
+)
 from coinsolve.change._results import Tally
 from coinsolve.change._search import Search, board_seconds
 
@@ -91,10 +98,13 @@ def solve_file(
         1
     """
     from coinsolve.change._file._reading import ReadOptions
-    from coinsolve.change._file._run import Options, solve_source
+    from coinsolve.change._file._run import Run
     from coinsolve.change._file._write import Format, is_for_json
 
     with Call(timeout, memory, threads, progress) as call, contextlib.ExitStack() as stack:
+        rows, cols = checked_side(rows, "rows"), checked_side(cols, "cols")
+        layout = None if layout is None else one_of(layout, "layout", LAYOUTS)
+        encoding = None if encoding is None else as_encoding(encoding, "the encoding")
         gap = checked_gap(gap)
         goal = as_target(target, rows, cols, gap)
         reading = ReadOptions(goal, rows, cols, gap, layout, column, cells, target_column, encoding)
@@ -113,5 +123,5 @@ def solve_file(
             from coinsolve._executor import dask_client
 
             executor = stack.enter_context(dask_client(scheduler, call))
-        options = Options(search, form, bool(keep_going), bool(resume), executor)
-        return solve_source(source, output, reading, options, call)
+        run = Run(call, search, form, bool(keep_going), bool(resume), executor)
+        return run.solve_source(source, output, reading)

@@ -7,8 +7,6 @@
 The largest reading wins, and a tie is refused. A refusal names only flags that it has tried.
 """
 
-from __future__ import annotations
-
 import contextlib
 import re
 import shlex

@@ -58,10 +58,10 @@ def _values(pieces: Iterable[str], in_list: bool) -> Iterator[tuple[list[int], l
             try:
                 value, end = _decode(text, at)
             except (ValueError, RecursionError) as error:
-                if piece is not None and _may_go_on(error, len(text) - at, line):
-                    end = at
+                value = _fault_of(error, line, len(text) - at, piece is None)
+                end = at if value is None else text.find("\n", at) + 1 or len(text)
+                if value is None:
                     break
-                value, end = _fault_of(error), text.find("\n", at) + 1 or len(text)
             lines.append(line)
             values.append(value)
         line, text = line + text.count("\n", at, end), text[end:]
@@ -71,22 +71,20 @@ def _values(pieces: Iterable[str], in_list: bool) -> Iterator[tuple[list[int], l
         yield [line], [Fault("the JSON is broken: its list does not end")]
 
 
-def _may_go_on(error: Exception, size: int, line: int) -> bool:
-    """Whether the fault may be only that the piece ends within the value."""
-    if not isinstance(error, json.JSONDecodeError) or error.doc.find("\n", error.pos) >= 0:
-        return False
+def _fault_of(error: Exception, line: int, size: int, is_last: bool) -> Fault | None:
+    """None if the fault may be only that the piece ends within the value."""
+    if isinstance(error, RecursionError):
+        return Fault("the JSON is broken: it is nested too deeply")
+    if not isinstance(error, json.JSONDecodeError):
+        return Fault("a number has more digits than the limit of 4,300")
     if size > _LARGEST_VALUE:
         raise InputError(
             f"line {line}: a JSON value is longer than the limit of {_LARGEST_VALUE:,} "
             "characters; save the boards as a list, or one a line"
         ) from None
-    return len(error.doc) - error.pos < 16 or error.msg.startswith("Unterminated")
-
-
-def _fault_of(error: Exception) -> Fault:
-    if type(error) is ValueError:
-        return Fault("a number has more digits than the limit of 4,300")
-    return Fault(f"the JSON is broken: {getattr(error, 'msg', 'it is nested too deeply')}")
+    is_at_end = len(error.doc) - error.pos < 16 or error.msg.startswith("Unterminated")
+    may_go_on = is_at_end and not is_last and error.doc.find("\n", error.pos) < 0
+    return None if may_go_on else Fault(f"the JSON is broken: {error.msg}")
 
 
 def _table_in(value: Any) -> list[Any]:
@@ -102,16 +100,11 @@ def _table_in(value: Any) -> list[Any]:
             return members
         indexes = dict.fromkeys(chain(*members))
         return [{name: column.get(at) for name, column in value.items()} for at in indexes]
-    tables = [key for key, member in value.items() if _is_table(member)]
+    firsts = {key: member[0] for key, member in value.items() if member and type(member) is list}
+    tables = [key for key, first in firsts.items() if type(first) is dict or is_board(_text(first))]
     if len(tables) == 1 and not any(is_board(_text(member)) for member in members):
         return [row if type(row) is dict else {tables[0]: row} for row in value[tables[0]]]
     return [value]
-
-
-def _is_table(value: Any) -> bool:
-    if not (type(value) is list and value):
-        return False
-    return type(value[0]) is dict or is_board(_text(value[0]))
 
 
 def _as_fields(rows: list[Any], names: list[str], late: set[str]) -> list[Fields]:

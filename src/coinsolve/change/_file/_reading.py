@@ -1,32 +1,22 @@
 """A reading says which fields of how many records make a board. It holds for the whole file."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from coinsolve._checks import as_encoding, one_of, show, whole_number
+from coinsolve._checks import show
 from coinsolve._errors import InputError
 from coinsolve.change import _notation
 from coinsolve.change._board import Board, Target, as_target, from_parsed, shape_of
+from coinsolve.change._file import _words
 from coinsolve.change._file._header import Columns, shape_columns, stated_shape
-from coinsolve.change._file._records import DELIMITERS, Fault, Fields
-from coinsolve.change._file._words import (
-    FEWEST_CELLS,
-    PAIR_TITLE,
-    SIZE_LINE,
-    form_of,
-    is_comment,
-    is_title,
-)
-from coinsolve.change._notation import LAYOUTS, MAX_CELLS, Parsed, Shape
+from coinsolve.change._file._records import BETWEEN_CELLS, DELIMITERS, Fault, Fields, line_of
+from coinsolve.change._file._words import FEWEST_CELLS, PAIR_TITLE, SIZE_LINE, is_title
+from coinsolve.change._notation import Parsed, Shape
 
 Sides = tuple[int | None, int | None]  # the rows and the columns, where they are known
-
-BETWEEN_CELLS = "\x1f"  # parts the fields in a board's text
 _USUAL_COINS = [0, 1, 1, 1, 1, 5, 5, 5, 5, 10, 10, 25]
 
 
@@ -45,16 +35,9 @@ class ReadOptions:
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if value is None or name in ("target", "gap"):
-                continue
-            if name in ("rows", "cols"):
-                whole_number(value, name, 1, MAX_CELLS)
-            elif name == "layout":
-                one_of(value, name, LAYOUTS)
-            elif name == "encoding":
-                as_encoding(value, "the encoding")
-            elif not (isinstance(value, str) and value.strip()):
+        for name in ("column", "cells", "target_column"):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, str) and value.strip()):
                 raise InputError(f"{name} must be a column's name, not {show(value)}")
         if self.column and self.layout not in (None, "column", "json"):
             raise InputError(f"a column of boards does not go with the layout {self.layout}")
@@ -70,9 +53,8 @@ class ReadOptions:
     def knows(self, board: Board) -> bool:
         """Whether its coins are the target's, the usual ones, or each tile once."""
         coins = sorted(board.cells)
-        if isinstance(self.target, Board) and coins == sorted(self.target.cells):
-            return True
-        return coins in (_USUAL_COINS, [*range(max(len(coins), FEWEST_CELLS))])
+        is_like_target = isinstance(self.target, Board) and coins == sorted(self.target.cells)
+        return is_like_target or coins in (_USUAL_COINS, [*range(max(len(coins), FEWEST_CELLS))])
 
 
 class Group(NamedTuple):
@@ -105,12 +87,16 @@ class Reading:
         return bool(self.names) or self.split in DELIMITERS
 
     @property
-    def margins(self) -> slice:
-        return slice(self.cells[0], self.cells[-1] + 1 - self.width or None)
+    def has_sizes(self) -> bool:
+        return any(map(SIZE_LINE.fullmatch, self.above))
 
     @property
     def joiner(self) -> str:
         return " " if self.split == "words" else BETWEEN_CELLS
+
+    @property
+    def margins(self) -> slice:
+        return slice(self.cells[0], self.cells[-1] + 1 - self.width or None)
 
     def pick(self, fields: Fields) -> Fields:
         if isinstance(fields, Fault):
@@ -183,7 +169,7 @@ class Reading:
             return True
         if self.height != 1:
             return is_title(text) or text in self.above
-        is_repeated = is_title(text) and form_of(text) in map(form_of, self.above)
+        is_repeated = is_title(text) and _words.form_of(text) in map(_words.form_of, self.above)
         if is_repeated or PAIR_TITLE.fullmatch(text) or re.match(r"(?i)\W*(totals?\b|$)", text):
             with contextlib.suppress(InputError):
                 return not self.read(Group(0, [fields]))
@@ -192,15 +178,7 @@ class Reading:
 
     def is_comment(self, text: str) -> bool:
         """Where a line starts with a cell, a # cannot be part of an id."""
-        return is_comment(text) or (0 in self.cells and bool(_notation.COMMENT.match(text)))
-
-    @property
-    def has_sizes(self) -> bool:
-        return any(map(SIZE_LINE.fullmatch, self.above))
-
-
-def line_of(fields: Fields, split: str) -> str:
-    return (split if split in DELIMITERS else " ").join(fields)
+        return _words.is_comment(text) or bool(0 in self.cells and _notation.COMMENT.match(text))
 
 
 class Grouper:

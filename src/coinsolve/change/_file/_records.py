@@ -11,6 +11,7 @@ from coinsolve._checks import MAX_TEXT
 Fields = Sequence[str]
 
 DELIMITERS = ("\t", ";", ",", "|")
+BETWEEN_CELLS = "\x1f"  # parts the fields in a board's text
 _UNPRINTABLE = re.compile("[\0\ud800-\udfff]")
 _WORD_FIELD = re.compile(
     r"""  "[^"]*"                            # in quotes
@@ -117,3 +118,7 @@ def _split_with_care(
         rows.append(row)
         at += size
     return starts, rows, at
+
+
+def line_of(fields: Fields, split: str) -> str:
+    return (split if split in DELIMITERS else " ").join(fields)

@@ -14,7 +14,7 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -24,7 +24,7 @@ from coinsolve._checks import warn
 from coinsolve._errors import InputError
 from coinsolve._saving import naming
 from coinsolve.change._file._rows import Block
-from coinsolve.change._file._write import Output
+from coinsolve.change._file._write import Output, whole_rows
 
 _RECORD_SIZE = 1024  # a record is padded to this, so that one small write replaces it whole
 _SYNC_SECONDS = 0.25
@@ -87,16 +87,6 @@ def hash_of_file(name: str) -> str:
         while data := file.read(1 << 18):
             digest.update(data)
     return digest.hexdigest()
-
-
-def whole_rows(lines: Iterable[str]) -> Iterator[str]:
-    """In CSV, a line break within quotes ends no row."""
-    row = ""
-    for line in lines:
-        row += line
-        if row.endswith("\n") and (row.startswith('{"') or row.count('"') % 2 == 0):
-            yield row
-            row = ""
 
 
 class ResultsFile:

@@ -7,15 +7,13 @@ A resumed run writes the partial file from the top, and the earlier rows wait in
 moment, the rows that are known are those of the partial file, and then the others past that count.
 """
 
-from __future__ import annotations
-
 import codecs
 import contextlib
 import os
 import pickle
 import re
 import tempfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice
 from typing import IO
 
@@ -23,22 +21,13 @@ from coinsolve._call import core
 from coinsolve._errors import InputError
 from coinsolve._saving import replacing
 from coinsolve.change._board import from_grid
-from coinsolve.change._file._results_file import (
-    InputHash,
-    JobRecord,
-    ResultsFile,
-    hash_of_file,
-    whole_rows,
-)
+from coinsolve.change._file._results_file import InputHash, JobRecord, ResultsFile, hash_of_file
 from coinsolve.change._file._rows import Block
-from coinsolve.change._file._write import Table
+from coinsolve.change._file._write import Table, whole_rows
 from coinsolve.change._results import Tally
 
-# How a row starts, in either format. A bad row's text may hold anything, and so matches neither.
-_SOLVED = re.compile(
-    r'(?:[0-9X /]+,|\{"board": "[0-9X /]+", "length": )(\d+),(?: "moves": ")?([A-Z]*)"?'
-)
-_UNFINISHED = re.compile(r'[0-9X /]+,unfinished,|\{.*"reason": "unfinished')
+# How a solved row starts, in either format.
+_SOLVED = re.compile(r'[^,]+,(?: "length": )?(\d+),(?: "moves": ")?([A-Z]*)"?')
 
 
 class _Mismatch(InputError):
@@ -47,103 +36,77 @@ class _Mismatch(InputError):
 
 @contextlib.contextmanager
 def resuming(
-    files: ResultsFile, table: Table, blocks: Iterator[Block]
-) -> Iterator[Iterator[Block] | Tally]:
+    files: ResultsFile, table: Table, blocks: Iterable[Block]
+) -> Iterator[Iterable[Block] | Tally]:
     """Gives the blocks with the rows that are kept, or the tally of a job that is complete."""
     earlier = _Earlier(files, table)
+    tally = Tally(**earlier.record.tally or {})
     with tempfile.TemporaryFile(dir=os.path.dirname(files.final) or ".") as spool:
         try:
-            rows_read = earlier.check(blocks, spool)
-        except _Mismatch:
-            if earlier.is_partial or earlier.has_unfinished_rows():
-                raise
+            rows_read = earlier.check(blocks, spool) if earlier.sources else 0
+        except _Mismatch as fault:
+            if earlier.sources != [files.final] or tally.unfinished:
+                raise InputError(
+                    f"cannot resume: {earlier.sources[0]} {fault}; give the input and flags of "
+                    "the earlier run, or start afresh without --resume"
+                ) from None
             rows_read = 0  # a finished output gives way, as it does without --resume
-        blocks, record = chain(_spooled(spool), blocks), earlier.record
-        if not rows_read:
-            yield blocks
-        elif rows_read == record.rows and record.tally and not record.tally["unfinished"]:
-            yield Tally(**record.tally)
+        blocks = chain(_spooled(spool, with_rows=rows_read > 0), blocks)
+        if earlier.record.tally and 0 < rows_read == earlier.record.rows and not tally.unfinished:
+            yield tally
         else:
-            with earlier.set_aside(), contextlib.closing(earlier.with_kept_rows(blocks)) as blocks:
+            with earlier.set_aside() if rows_read else contextlib.nullcontext():
                 yield blocks
 
 
 class _Earlier:
-    """The rows of the partial file, or else of the output itself. Checking them changes no file."""
+    """The rows of the partial file, or else of the output itself."""
 
     def __init__(self, files: ResultsFile, table: Table) -> None:
         self._files, self._table, self._form = files, table, table.form
-        self.is_partial = os.path.exists(files.partial) or os.path.exists(files.kept)
-        self._sources = [files.partial, files.kept] if self.is_partial else [files.final]
-        self.record = JobRecord.load(self._sources[0])
-        if self.is_partial:
-            self.record.tally = None
-        elif not os.path.exists(files.final) or self.record.output != hash_of_file(files.final):
-            self.record = JobRecord(None)  # something else has written the file since
+        self.sources = [*filter(os.path.exists, [files.partial, files.kept])]
+        self.record = JobRecord.load(files.partial) if self.sources else JobRecord(None)
+        self.record.tally = None
+        if not self.sources and os.path.exists(files.final):
+            self.sources, record = [files.final], JobRecord.load(files.final)
+            if record.output == hash_of_file(files.final):  # or it was written to since
+                self.record = record
 
-    def check(self, blocks: Iterator[Block], spool: IO[bytes]) -> int:
-        """Reads the input into `spool` until it is past the earlier rows. Gives the count."""
+    def check(self, blocks: Iterable[Block], spool: IO[bytes]) -> int:
+        """Moves blocks to `spool` until they are past the earlier rows, and counts their rows."""
         record, job, seen, count = self.record, self._files.record.job or {}, InputHash(), 0
         for name, value in record.job.items() if record.job and record.rows else ():
             if job.get(name) != value:
-                raise self._mismatch(f"was written with {name} {value}, not {job.get(name)}")
-        start = '{{"board": "{}"' if self._form.json else "{},"
-        with contextlib.closing(self._rows(self._sources)) as all_rows:
-            for block in blocks:
-                pickle.dump(block, spool)
-                boards, tails = core.change.as_texts(block.boards), self._table.tails(block)
-                rows = [*islice(all_rows, len(boards))]
-                for row, board, tail, line in zip(rows, boards, tails, block.lines, strict=False):
-                    if not row.startswith(start.format(board) if board else tail):
-                        raise self._mismatch(f"has another board for line {line} of the input")
-                seen.add(block, tails, range(min(len(boards), record.rows - seen.rows)))
-                count += len(boards)
-                if len(rows) < len(boards) and count >= record.rows:
-                    break
-            if next(all_rows, None):
-                raise self._mismatch("has more rows than the input")
-        if record.rows and (seen.rows, str(seen)) != (record.rows, record.input):
-            raise self._mismatch("is for other boards, targets or columns")
-        return count if any(map(os.path.exists, self._sources)) else 0
-
-    def has_unfinished_rows(self) -> bool:
-        if self.record.tally:
-            return self.record.tally["unfinished"] > 0
-        return any(map(_UNFINISHED.match, _read(self._files.final, self._form.output_encoding)))
-
-    def _mismatch(self, fault: str) -> _Mismatch:
-        return _Mismatch(
-            f"cannot resume: {self._sources[0]} {fault}; "
-            "give the input and flags of the earlier run, or start afresh without --resume"
-        )
-
-    @contextlib.contextmanager
-    def set_aside(self) -> Iterator[None]:
-        """Frees the partial file. If the run ends early, that gets the rows it did not reach."""
-        files = self._files
-        files.record.rows, files.record.input = self.record.rows, self.record.input
-        files.record.save(files.partial)
-        self._save(self._sources, files.kept)
-        try:
-            yield
-        except BaseException:
-            with contextlib.suppress(OSError):  # then they stay in two files
-                self._save([files.partial, files.kept], files.partial)
-                os.unlink(files.kept)
-            raise
-        os.unlink(files.kept)
-
-    def with_kept_rows(self, blocks: Iterator[Block]) -> Generator[Block]:
-        covered = self.record.rows
-        with contextlib.closing(self._rows([self._files.kept])) as all_rows:
+                raise _Mismatch(f"was written with {name} {value}, not {job.get(name)}")
+        with contextlib.closing(self._rows(self.sources)) as all_rows:
             for block in blocks:
                 tails = self._table.tails(block)
-                for at, row in enumerate(islice(all_rows, len(tails))):
-                    solved = at not in block.faults and _SOLVED.match(row)
-                    if solved and (at < covered or self._replays(block, at, solved, tails[at])):
-                        block.kept[at] = row
-                covered -= len(tails)
-                yield block
+                try:
+                    rows = [*islice(all_rows, len(tails))]
+                    block.kept = dict(self._kept(block, tails, rows, record.rows - count))
+                finally:
+                    pickle.dump(vars(block) | {"boards": block.boards.dump(0, len(tails))}, spool)
+                seen.add(block, tails, range(min(len(tails), record.rows - seen.rows)))
+                count += len(tails)
+                if len(rows) < len(tails) and count >= record.rows:
+                    break
+            if next(all_rows, None):
+                raise _Mismatch("has more rows than the input")
+        if record.rows and (seen.rows, str(seen)) != (record.rows, record.input):
+            raise _Mismatch("is for other boards, targets or columns")
+        return count
+
+    def _kept(
+        self, block: Block, tails: list[str], rows: list[str], covered: int
+    ) -> Iterator[tuple[int, str]]:
+        start = '{{"board": "{}"' if self._form.json else "{},"
+        boards = core.change.as_texts(block.boards)
+        for at, (row, board) in enumerate(zip(rows, boards, strict=False)):
+            if not row.startswith(start.format(board) if board else tails[at]):
+                raise _Mismatch(f"has another board for line {block.lines[at]} of the input")
+            solved = _SOLVED.match(row) if board else None
+            if solved and (at < covered or self._replays(block, at, solved, tails[at])):
+                yield at, row
 
     def _replays(self, block: Block, at: int, solved: re.Match[str], tail: str) -> bool:
         """Moves that end on a mirror may have been aimed at a target, so they show nothing."""
@@ -155,35 +118,44 @@ class _Earlier:
                 return final.grid == goal and int(length) == len(moves)
         return False
 
+    @contextlib.contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """Frees the partial file. If the run ends early, that gets the rows it did not reach."""
+        files = self._files
+        files.record.rows, files.record.input = self.record.rows, self.record.input
+        files.record.save(files.partial)
+        self._save(self.sources, files.kept)
+        try:
+            yield
+        except BaseException:
+            with contextlib.suppress(OSError):  # then they stay in two files
+                self._save([files.partial, files.kept], files.partial)
+                os.unlink(files.kept)
+            raise
+        os.unlink(files.kept)
+
     def _save(self, sources: list[str], name: str) -> None:
-        rows = chain([self._table.header], self._rows(sources))
         with replacing(name) as file:
             self._files.keep_mode(file.name)
+            rows = chain([self._table.header], self._rows(sources))
             file.writelines(codecs.iterencode(rows, self._form.output_encoding))
 
     def _rows(self, sources: list[str]) -> Generator[str]:
         header, encoding, seen = self._table.header, self._form.output_encoding, 0
         start = (header or '{"board": "').encode(encoding)
         for name in filter(os.path.exists, sources):
-            with open(name, "rb") as file:
-                if not start.startswith(file.read(len(start))):  # the file may be cut short
-                    raise self._mismatch("does not start as these results would")
-            with contextlib.closing(_read(name, encoding)) as rows:
-                for row in islice(rows, seen + bool(header), None):
+            with open(name, encoding=encoding, errors="replace", newline="\n") as file:
+                if not start.startswith(file.buffer.read(len(start))):  # it may be cut short
+                    raise _Mismatch("does not start as these results would")
+                file.seek(0)
+                for row in islice(whole_rows(file), seen + bool(header), None):
                     seen += 1
                     yield row
 
 
-def _spooled(spool: IO[bytes]) -> Iterator[Block]:
+def _spooled(spool: IO[bytes], with_rows: bool) -> Iterator[Block]:
     end = spool.tell()
     spool.seek(0)
     while spool.tell() < end:
-        yield pickle.load(spool)
-
-
-def _read(name: str, encoding: str) -> Generator[str]:
-    with (
-        contextlib.suppress(UnicodeError),
-        open(name, encoding=encoding, errors="replace", newline="\n") as file,
-    ):
-        yield from whole_rows(file)
+        block = pickle.load(spool) | ({} if with_rows else {"kept": {}})
+        yield Block(**block | {"boards": core.change.BoardArray(block["boards"])})

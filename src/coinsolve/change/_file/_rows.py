@@ -1,14 +1,12 @@
 """Turns a file's text into blocks of boards, by the reading of its first records."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from operator import itemgetter
 
 from coinsolve._call import core
@@ -17,31 +15,17 @@ from coinsolve._coins import MAX_VALUE
 from coinsolve._errors import InputError
 from coinsolve.change import _notation
 from coinsolve.change._board import Target, from_parsed, goal_for, shape_of
+from coinsolve.change._file import _header, _words
 from coinsolve.change._file._choice import Trial, choose, counts_up
-from coinsolve.change._file._header import names_boards, shape_columns
-from coinsolve.change._file._reading import (
-    BETWEEN_CELLS,
-    Group,
-    Grouper,
-    Reading,
-    ReadOptions,
-    Sides,
-    line_of,
-)
-from coinsolve.change._file._records import Fields, Records, split_lines
+from coinsolve.change._file._json import split_json
+from coinsolve.change._file._reading import Group, Grouper, Reading, ReadOptions, Sides
+from coinsolve.change._file._records import BETWEEN_CELLS, Fields, Records, line_of, split_lines
 from coinsolve.change._file._sample import Sample, take_sample
 from coinsolve.change._file._text import Text
-from coinsolve.change._file._words import (
-    FEWEST_CELLS,
-    NUMBERING,
-    PAIR_TITLE,
-    WORD,
-    is_comment,
-    is_title,
-)
+from coinsolve.change._file._words import FEWEST_CELLS, NUMBERING, PAIR_TITLE, WORD, is_title
 
 _LONGEST_HEAD = 1 << 20  # characters above the first board, but for those of one JSON value
-_WORD_IN_FORM, _GAP, _NO_CELL = "\x01", -1, -2  # as the engine's parser has them
+_WORD_IN_FORM, _GAP, _NO_CELL = "\x01", -1, MAX_VALUE  # as the engine's parser has them
 
 
 @dataclass
@@ -58,12 +42,12 @@ class Block:
 
 def read_blocks(text: Text, options: ReadOptions) -> tuple[list[str], Iterator[Block]]:
     """The names of the carried columns, and the blocks. It reads until it has chosen a reading."""
-    head = ""
-    while True:
+    head, wanted = "", 0
+    for piece in text.pieces:
+        head += piece
+        if len(head) < wanted and not text.has_ended:
+            continue
         wanted = 2 * len(head) * (len(head) > _LONGEST_HEAD // 8)  # or it would take quadratic time
-        head += next(text)
-        while len(head) < wanted and not text.has_ended:
-            head += next(text)
         if text.has_ended and _is_empty(head, options):
             return [], iter([])
         sample = take_sample(head, text.has_ended, options)
@@ -74,14 +58,15 @@ def read_blocks(text: Text, options: ReadOptions) -> tuple[list[str], Iterator[B
             if text.size is None and _is_settled(trial := choose(sample, options)):
                 break
     reader = _Reader(text, trial, sample)
-    return reader.names, reader.blocks(chain([head], text))
+    return reader.names, reader.blocks(chain([head], text.pieces))
 
 
 def _is_empty(text: str, options: ReadOptions) -> bool:
-    lines = (line for line in text.split("\n") if line.strip(" \t,;") and not is_comment(line))
+    stripped = (line.strip(" \t,;") for line in text.split("\n"))
+    lines = (line for line in stripped if line and not _words.is_comment(line))
     first, *more = [*islice(lines, 2)] or ["[]"]
-    is_header = is_title(first) and names_boards(WORD.findall(first), options.column)
-    return not more and (first.strip() == "[]" or (is_header and "{" not in first))
+    is_header = is_title(first) and _header.names_boards(WORD.findall(first), options.column)
+    return not more and (first == "[]" or (is_header and "{" not in first))
 
 
 def _is_settled(trial: Trial) -> bool:
@@ -101,9 +86,8 @@ class _Reader:
     """The engine parses what it can. The rest goes to the reading, which names any fault."""
 
     def __init__(self, text: Text, trial: Trial, sample: Sample) -> None:
-        self._text = text
-        self._reading = reading = trial.reading
-        self._has_pairs = sample.has_pairs
+        reading = trial.reading
+        self._text, self._reading, self._has_pairs = text, reading, sample.has_pairs
         self._like = trial.boards[0] if trial.known else None
         self._parser = functools.cache(self._new_parser)
         self._warn = functools.cache(warn)
@@ -128,11 +112,10 @@ class _Reader:
 
     def blocks(self, pieces: Iterable[str]) -> Iterator[Block]:
         reading, text, rows_read = self._reading, self._text, 0
-        batches = split_lines(pieces, reading.split)
         if reading.split.startswith("json"):
-            from coinsolve.change._file._json import split_json
-
             batches = split_json(pieces, reading.split == "json list", reading.names)
+        else:
+            batches = split_lines(pieces, reading.split)
         blocks = map(self._of_records, batches)
         if reading.height != 1 or reading.has_sizes or self._has_pairs:
             blocks = map(self._of_groups, self._grouped(batches))
@@ -177,48 +160,36 @@ class _Reader:
         return block
 
     def _texts(self, rows: list[Fields]) -> list[str]:
-        """The text of each record's cells, which is empty where a record does not fit."""
-        reading = self._reading
-        if not reading.is_table and reading.split != "line":
-            return [*map(reading.joiner.join, map(itemgetter(reading.margins), rows))]
-        width, pick = reading.width, itemgetter(*reading.cells)
-        if {*map(len, rows)} != {width}:
-            rows = [row if len(row) == width else [""] * width for row in rows]
-        picked = map(pick, rows)
-        texts = [*(map(reading.joiner.join, picked) if reading.cells[1:] else picked)]
-        for at in self._padding:
-            texts = ["" if row[at].strip() else text for text, row in zip(texts, rows, strict=True)]
+        """The text of each record's cells. It is empty where a record is unlike the first."""
+        reading, join = self._reading, self._reading.joiner.join
+        if not (reading.is_table or reading.split == "line" or reading.target):
+            return [*map(join, map(itemgetter(reading.margins), rows))]
+        first = rows[0] if rows else ()
+        if {*map(len, rows)} != {reading.width}:
+            rows = [row if len(row) == reading.width else [""] * reading.width for row in rows]
+        picked = map(itemgetter(*reading.cells), rows)
+        texts = _with_gaps(map(join, picked)) if reading.cells[1:] else [*picked]
+        targets = () if reading.options.target else reading.target
+        for at in (*self._padding, *targets, *_header.shape_columns(reading.names)):
+            same = "" if at in self._padding else "".join(first[at : at + 1])
+            texts = [text if row[at] == same else "" for text, row in zip(texts, rows, strict=True)]
         return texts
 
     def _parse(
         self, lines: Sequence[int], rows: list[Fields], texts: list[str]
-    ) -> tuple[Block, list[int]]:
+    ) -> tuple[Block, Sequence[int]]:
         """The block, and its places that the engine has left empty for a closer look."""
         reading, block = self._reading, Block(core.change.BoardArray(), lines, self._carry(rows))
+        block.boards.resize(len(texts))
         like = self._like if reading.must_be_known else None
         if texts and self._like and len(texts[0]) == len(self._like.cells):  # a character a cell
             texts, like = [" ".join(text) if text.isalnum() else "" for text in texts], self._like
-        if texts and reading.cells[1:] and reading.joiner == BETWEEN_CELLS:
-            texts = _with_gaps(texts)
-        block.boards.resize(len(texts))
-        deciding = shape_columns(reading.names) + (() if reading.options.target else reading.target)
-        runs = [len(rows)] if rows else []
-        if deciding:
-            keys = ([row[at] for at in deciding if at < len(row)] for row in rows)
-            runs = [len([*run]) for _, run in groupby(keys)]
-        declined, stop = list[int](), 0
-        for size in runs:
-            start, stop = stop, stop + size
-            self._text.check_time()
-            try:
-                sides = reading.sides(rows[start])
-                target = reading.target_of(rows[start], sides)
-            except (InputError, IndexError):
-                declined += range(start, stop)
-            else:
-                parser = self._parser(sides, shape_of(target))
-                declined += parser.parse(texts, start, stop, target, like, block.boards)
-        return block, declined
+        try:
+            sides = reading.sides(rows[0])
+            target = reading.target_of(rows[0], sides)
+        except (InputError, IndexError):
+            return block, range(len(texts))
+        return block, self._parser(sides, shape_of(target)).parse(texts, target, like, block.boards)
 
     def _new_parser(self, sides: Sides, likely: _notation.Shape | None) -> core.change.BoardParser:
         """The engine asks our own parser what each new word and each new form of text means."""
@@ -228,11 +199,9 @@ class _Reader:
                 value = _notation.parse_coin(word, self._reading.options.gap)
             except InputError:
                 return _NO_CELL
-            if value is None:
-                return _GAP
             if value == 0:
                 self._warn(_notation.RAISED)
-            return value if value < MAX_VALUE else _NO_CELL
+            return _GAP if value is None else min(value, _NO_CELL)
 
         @functools.lru_cache(maxsize=1024)
         def shape_of_form(form: str) -> _notation.Shape:
@@ -271,10 +240,10 @@ class _Reader:
         return columns
 
 
-def _with_gaps(texts: list[str]) -> list[str]:
+def _with_gaps(texts: Iterable[str]) -> list[str]:
     """Puts an X in each empty field, in all the texts at once."""
     whole, cell = "\0".join(["", *texts, ""]), BETWEEN_CELLS
-    for empty in (cell + cell, "\0" + cell, cell + "\0", "\n" + cell, cell + "\n"):
+    for empty in (cell + cell, "\0" + cell, cell + "\0"):
         whole = whole.replace(empty, "X".join(empty))
     return whole.split("\0")[1:-1]
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import os
 import stat
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -19,99 +19,78 @@ from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._naming import futures
 from coinsolve._saving import is_replaceable, naming
 from coinsolve.change._board import SORTING_HINT, all_differ, from_grid
-from coinsolve.change._deal import Setup
 from coinsolve.change._file._reading import ReadOptions
 from coinsolve.change._file._rows import Block, read_blocks
-from coinsolve.change._file._text import PIECE, open_text
-from coinsolve.change._file._write import Format, Output, Table, is_for_json
+from coinsolve.change._file._text import PIECE, Text, open_at_once
+from coinsolve.change._file._write import Format, Output, Table
 from coinsolve.change._results import UNFINISHED, UNSOLVABLE, Tally
 from coinsolve.change._search import Search
 from coinsolve.change._solve import why_unsolvable
 
 _HANDOVER_SECONDS = 0.5  # quick rows are cheaper to write many at once
-_PIECES_FOR_EXECUTOR = 8  # its workers wait for each other at the end of a block
-_SHUFFLES_A_BLOCK = 1 << 14
+_PIECES_FOR_EXECUTOR = 16  # its workers wait for each other at the end of a block
 
 
-@dataclass(frozen=True)
-class Options:
+@dataclass
+class Run:
+    """Gives every row that it reads a row of output, in order, even once a limit is hit."""
+
+    call: Call
     search: Search
     form: Format
     keep_going: bool = False
     resume: bool = False
     executor: futures.Executor | DaskClient | None = None
 
+    def __post_init__(self) -> None:
+        self._table = Table(self.form, [])
+        self._counts: Counter[str] = Counter()
+        self._limit: SearchLimitError | None = None  # what ended the searches
+        self._first_unfinished = 0  # its line
+        self._may_hint = True
 
-def solve_source(
-    source: PathOrFile, output: PathOrFile, reading: ReadOptions, options: Options, call: Call
-) -> Tally:
-    _refuse_to_write_over(source, output)
-    piece = PIECE * (_PIECES_FOR_EXECUTOR if options.executor else 1)
-    with open_text(source, reading.encoding, piece, call) as text:
-        has_only_timeout = options.search.board_seconds > 1e9 > call.seconds_left()
-        if options.form.approximate and has_only_timeout and text.size is None:
-            raise InputError(
-                "--approximate cannot share --timeout among the boards of a pipe, whose number is "
-                "not known; pass --board-timeout"
-            )
-        try:
-            names, blocks = read_blocks(text, reading)
+    def solve_source(self, source: PathOrFile, output: PathOrFile, options: ReadOptions) -> Tally:
+        piece = PIECE * (_PIECES_FOR_EXECUTOR if self.executor else 1)
+        path = as_path(source, "the source", "read")
+        with contextlib.nullcontext(source) if path is None else open_at_once(path) as file:
+            _refuse_to_write_over(file, output)
+            text = Text(file, options.encoding, piece, self.call)
+            has_only_timeout = self.search.board_seconds > 1e9 > self.call.seconds_left()
+            if self.form.approximate and has_only_timeout and text.size is None:
+                raise InputError(
+                    "--approximate cannot share --timeout among the boards of a pipe, whose "
+                    "number is not known; pass --board-timeout"
+                )
+            names, blocks = read_blocks(text, options)
             if first := next(blocks, None):
                 blocks = chain([first], blocks)
             elif os.path.isfile(as_path(output, "the output", "write") or ""):
                 raise InputError("the input holds no boards, so the older results were kept")
             else:
                 warn("the input holds no boards")
-            job = {"target": str(reading.target), **asdict(options.form)}
-            return _Run(options, names, call).solve_into(output, blocks, job)
-        except SearchLimitError as error:
-            error.partial = error.partial or Tally()
-            raise
-
-
-def solve_shuffles(setup: Setup, output: PathOrFile, call: Call) -> None:
-    def blocks() -> Iterator[Block]:
-        for start in range(0, total := setup.count(), _SHUFFLES_A_BLOCK):
-            if call.seconds_left() == 0:
-                raise SearchLimitError("the timeout passed, and no row was written", limit="time")
-            boards, count = core.change.BoardArray(), min(_SHUFFLES_A_BLOCK, total - start)
-            boards.add_shuffles(setup.shuffle(start), count)
-            lines = range(start + 2, start + 2 + count)
-            yield Block(boards, lines, to_come=min(total - start - count, 2**63))
-
-    _Run(Options(Search(), Format(is_for_json(output))), [], call).solve_into(output, blocks())
-
-
-class _Run:
-    """Gives every row that it reads a row of output, in order, even once a limit is hit."""
-
-    def __init__(self, options: Options, names: list[str], call: Call) -> None:
-        self._options, self._call = options, call
-        self._table = Table(options.form, names)
-        self._counts: Counter[str] = Counter()
-        self._limit: SearchLimitError | None = None  # what ended the searches
-        self._first_unfinished = 0  # its line
-        self._may_hint = True
+            self._table = Table(self.form, names)
+            job = {"target": str(options.target), **asdict(self.form)}
+            return self.solve_into(output, blocks, job)
 
     def solve_into(
-        self, output: PathOrFile, blocks: Iterator[Block], job: dict[str, Any] | None = None
+        self, output: PathOrFile, blocks: Iterable[Block], job: dict[str, Any] | None = None
     ) -> Tally:
         """`job` is what decides the rows besides the input. Without it, no record is kept."""
-        path, encoding = as_path(output, "the output", "write"), self._options.form.output_encoding
+        path, encoding = as_path(output, "the output", "write"), self.form.output_encoding
         with contextlib.ExitStack() as stack:
             if path is None or not is_replaceable(path):
-                if self._options.resume:
+                if self.resume:
                     raise InputError("to resume, the output must be a file, given by its name")
                 if path is not None:
                     stack.enter_context(naming(path))
                     output = stack.enter_context(open(path, "wb"))
                 return self._solve_all(blocks, Output(output, encoding))
 
-            from coinsolve.change._file._results_file import ResultsFile
+            from coinsolve.change._file._results_file import ResultsFile  # filelock is slow to load
 
             files = ResultsFile(path, job)
             stack.enter_context(files.locked())
-            if self._options.resume:
+            if self.resume:
                 from coinsolve.change._file._resume import resuming
 
                 left = stack.enter_context(resuming(files, self._table, blocks))
@@ -124,7 +103,7 @@ class _Run:
             files.record.tally = asdict(tally)
             return tally
 
-    def _solve_all(self, blocks: Iterator[Block], output: Output) -> Tally:
+    def _solve_all(self, blocks: Iterable[Block], output: Output) -> Tally:
         output.write(self._table.header)
         last_line = 0
         try:
@@ -135,15 +114,15 @@ class _Run:
             self._limit = SearchLimitError(f"{error} past line {last_line}", limit=error.limit)
         if count := self._counts["unfinished"]:
             more = f", and so are {count - 1:,} later rows" * (count > 1)
-            warn(f"line {self._first_unfinished} is unfinished{more}: {self._why_unfinished()}")
+            warn(f"line {self._first_unfinished} is unfinished{more}: {self._why_unfinished}")
         if self._limit:
             self._limit.partial = Tally(**self._counts)
             raise self._limit
         return Tally(**self._counts)
 
     def _solve(self, block: Block, output: Output) -> None:
-        options, before, size = self._options, self._counts.total(), len(block.lines)
-        if block.faults and not options.keep_going:
+        form, before, size = self.form, self._counts.total(), len(block.lines)
+        if block.faults and not self.keep_going:
             size = min(block.faults)
             block.boards.resize(size)
         todo = block.boards
@@ -153,7 +132,7 @@ class _Run:
             for at in block.kept.keys() & range(size):
                 todo.clear(at)
                 texts[at] = block.kept[at]
-        answers = core.change.Answers(size, options.search.moves)
+        answers = core.change.Answers(size, self.search.moves)
         written, due = 0, time.monotonic() + _HANDOVER_SECONDS
 
         def write(stop: int) -> None:
@@ -161,8 +140,8 @@ class _Run:
             if rows := range(written, stop):
                 written = size  # if this write fails, no other may follow it
                 output.cover(block, tails, rows)
-                why = functools.partial(self._why, todo)
-                output.write(self._table.rows(todo, answers, rows, texts, why))
+                style = form.json, form.approximate, form.notation, partial(self._unsolved, todo)
+                output.write(core.change.write_rows(todo, answers, rows.start, stop, texts, *style))
                 self._count(block, rows, answers.lengths(rows.start, stop))
                 written, due = stop, time.monotonic() + _HANDOVER_SECONDS
 
@@ -173,12 +152,11 @@ class _Run:
             if stage in ("boards", "bound"):  # the latter for a block of one board
                 done = before + (done if stage == "boards" else 0)
                 stage, total = "boards", before + size + block.to_come
-            self._call.report(stage, done, total)
+            self.call.report(stage, done, total)
 
         try:
             if not self._limit:
-                fill = options.search.fill
-                fill(answers, todo, options.executor, self._call, report, block.to_come)
+                self.search.fill(answers, todo, self.executor, self.call, report, block.to_come)
         except SearchLimitError as error:
             self._limit = error
         except BaseException:  # such as Ctrl-C: keep the rows up to the last that is finished
@@ -209,12 +187,16 @@ class _Run:
                 self._may_hint = False
                 warn(f"line {block.lines[at]} is unsolvable: {SORTING_HINT}")
 
-    def _why(self, boards: core.change.BoardArray, at: int, length: int) -> str:
+    def _unsolved(self, boards: core.change.BoardArray, at: int, length: int, bound: int) -> str:
         if length != UNSOLVABLE:
-            return f"unfinished: {self._why_unfinished()}"
-        board, goal = boards.at(at)
-        return why_unsolvable(from_grid(board), from_grid(goal) if goal else None) or ""
+            return self._table.unsolved("unfinished", bound, f"unfinished: {self._why_unfinished}")
+        reason = None
+        if self.form.json:
+            board, goal = boards.at(at)
+            reason = why_unsolvable(from_grid(board), from_grid(goal) if goal else None)
+        return self._table.unsolved("unsolvable", None, reason or "")
 
+    @property
     def _why_unfinished(self) -> str:
         return str(self._limit or "the board timeout passed")
 
@@ -224,15 +206,13 @@ def _refuse_to_write_over(source: PathOrFile, output: PathOrFile) -> None:
     if (path := as_path(output, "the output", "write")) is not None:
         endings = ("", ".job", ".partial", ".partial.job", ".partial.kept", ".partial.lock")
         written = [os.path.realpath(path) + ending for ending in endings]
-    read = _identity(as_path(source, "the source", "read") or source)
-    if read and read in map(_identity, written):
+    if (read := _identity(source)) and read in map(_identity, written):
         raise InputError("the output would overwrite the input; write to another file")
 
 
 def _identity(file: Any) -> tuple[int, int] | None:
     """Of a regular file, given by its name or open."""
-    try:
+    with contextlib.suppress(AttributeError, OSError, ValueError):
         found = os.stat(file if isinstance(file, str) else file.fileno())
-    except (AttributeError, OSError, ValueError):
-        return None
-    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+        return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+    return None

@@ -1,7 +1,5 @@
 """The first records of a file, split in each way that might suit it, and the tables in them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import chain, islice, takewhile
@@ -10,8 +8,9 @@ from typing import Any, NamedTuple
 from coinsolve._checks import MAX_TEXT, show
 from coinsolve._errors import InputError
 from coinsolve.change._file import _header
-from coinsolve.change._file._reading import Reading, ReadOptions, line_of
-from coinsolve.change._file._records import DELIMITERS, Fault, Fields, split_lines
+from coinsolve.change._file._json import split_json
+from coinsolve.change._file._reading import Reading, ReadOptions
+from coinsolve.change._file._records import DELIMITERS, Fault, Fields, line_of, split_lines
 from coinsolve.change._file._words import FEWEST_CELLS, PAIR_TITLE, SIZE_LINE, WORD, is_title
 from coinsolve.change._notation import GAP_MARKS, GAP_WORDS
 
@@ -51,14 +50,12 @@ def take_sample(head: str, has_ended: bool, options: ReadOptions) -> Sample:
 
     splits, is_cut = {}, stop < len(lines)
     for split in _splits(head, top, options):
-        batches = split_lines([top], split, start + 1)
+        # The last batches of a text that has not ended hold what more text would complete.
         if split.startswith("json"):
-            from coinsolve.change._file._json import split_json
-
-            batches = split_json([head], split == "json list")
-        # More text would complete what the batches hold back until their end.
-        wanted = islice(batches, None if has_ended else 1 + split.startswith("json"))
-        records = [*chain.from_iterable(map(Record, *batch) for batch in wanted)]
+            batches = islice(split_json([head], split == "json list"), None if has_ended else 2)
+        else:
+            batches = islice(split_lines([top], split, start + 1), None if has_ended else 1)
+        records = [*chain.from_iterable(map(Record, *batch) for batch in batches)]
         end = _first_row(records, split) + SAMPLE
         splits[split] = records[:end]
         is_cut |= end < len(records)
@@ -76,9 +73,8 @@ def _splits(head: str, top: str, options: ReadOptions) -> list[str]:
 def _first_row(records: list[Record], split: str, start: int = 0) -> int:
     """The place of the next record that is no title."""
     for at, (line, fields) in enumerate(records[start:], start):
-        if line and split.startswith("json"):
-            return at
-        if line and (isinstance(fields, Fault) or not is_title(line_of(fields, split))):
+        is_row = split.startswith("json") or isinstance(fields, Fault)
+        if line and (is_row or not is_title(line_of(fields, split))):
             return at
     return len(records)
 

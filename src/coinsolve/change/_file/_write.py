@@ -1,17 +1,15 @@
 """Writes rows of results, as CSV or as a JSON object a line."""
 
-from __future__ import annotations
-
 import codecs
 import io
+import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from json.encoder import encode_basestring_ascii as json_text
 from typing import Any
 
-from coinsolve._call import core
 from coinsolve._checks import PathOrFile, as_path, show
 from coinsolve._errors import InputError
 from coinsolve.change._file._rows import Block
@@ -80,30 +78,17 @@ class Table:
         if parts:
             tails = [*map("".join, zip(*parts, tails, strict=False))]
         for at, (text, cause) in block.faults.items():
-            tails[at] = self._bad_row(text, f"invalid: line {block.lines[at]}: {cause}") + tails[at]
+            board = f'{{"board": {json_text(text)}' if self.form.json else _csv_field(text)
+            reason = f"invalid: line {block.lines[at]}: {cause}"
+            tails[at] = board + self.unsolved("invalid", None, reason) + tails[at]
         return tails
 
-    def _bad_row(self, text: str, reason: str) -> str:
+    def unsolved(self, kind: str, bound: int | None, reason: str) -> str:
+        """The engine's columns, past the board, for a row that has no solution."""
         if not self.form.json:
-            return f"{_csv_field(text)},invalid,{',' * self.form.approximate}"
-        nulls = '"length": null, "moves": null' + ', "lower_bound": null' * self.form.approximate
-        return f'{{"board": {json_text(text)}, {nulls}, "reason": {json_text(reason)}'
-
-    def rows(
-        self,
-        boards: core.change.BoardArray,
-        answers: core.change.Answers,
-        rows: range,
-        tails: list[str],
-        why: Callable[[int, int], str],
-    ) -> str:
-        """`why` says why the board at a place has this length, which is negative."""
-
-        def reason(at: int, length: int) -> str:
-            return f', "reason": {json_text(why(at, length))}'
-
-        style = self.form.json, self.form.approximate, self.form.notation
-        return core.change.write_rows(boards, answers, rows.start, rows.stop, tails, *style, reason)
+            return f",{kind}," + f",{'' if bound is None else bound}" * self.form.approximate
+        bounds = {"lower_bound": bound} if self.form.approximate or bound is not None else {}
+        return ", " + json.dumps({"length": None, "moves": None, **bounds, "reason": reason})[1:-1]
 
 
 def _csv_field(text: str) -> str:
@@ -116,6 +101,16 @@ def _csv_field(text: str) -> str:
     if inner_formulas or re.search('[",\r\n]', text):
         return '"' + text.replace('"', '""') + '"'
     return text
+
+
+def whole_rows(lines: Iterable[str]) -> Iterator[str]:
+    """In CSV, a line break within quotes ends no row."""
+    row = ""
+    for line in lines:
+        row += line
+        if row.endswith("\n") and (row.startswith('{"') or row.count('"') % 2 == 0):
+            yield row
+            row = ""
 
 
 class Output:
