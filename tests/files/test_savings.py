@@ -10,6 +10,7 @@ from tests.cases import DATA, SAMPLE, UNSOLVABLE, read_table
 OTHER = "1 1 5 10 / 5 X 25 5 / 1 10 5 1"
 CLEAN = f"board,length,moves\n{SAMPLE},10,HGCBAEFBCG\n{OTHER},10,EABCDHLKJF\n"
 CELLS = "25,10,1,10,1,5,5,10,1,10,1,X\n1,1,5,10,5,X,25,5,1,10,5,1\n"
+USUAL = "5,1,5,25,1,10,10,5,1,1,5,0\n"
 FILES = {
     "lines": f"{SAMPLE}\n{OTHER}\n",
     "flat lines": f"{SAMPLE}\n{OTHER}\n".replace(" /", ""),
@@ -83,6 +84,7 @@ def test_decimal_commas(cli):
         (f"{SAMPLE}\n1 1 / 1 X\n", "line 2: .*odd number of rows"),
         (f"{SAMPLE}\n{'1 ' * 40_000}", "line 2: the row is longer"),
         ("#REF!" + CELLS[2:], "line 1.*cannot read '#REF!'"),
+        (f"about {USUAL}{USUAL}{USUAL}", "line 1: cannot read 'about'"),
         ("nothing here\n", "line 1: found no board"),
         ("PK\3\4", "workbook"),
     ],

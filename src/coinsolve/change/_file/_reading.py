@@ -113,9 +113,9 @@ class Reading:
     def read(self, group: Group) -> tuple[Board, Target]:
         """The board and its target, which may not suit each other."""
         text = "\n".join(self.joiner.join(self.pick(fields)) for fields in group.rows)
-        if self.height != 1 and len(group.rows) < max(2, self.height):
-            raise InputError("the grid lacks a row")
         parsed = self.parse(PAIR_TITLE.sub("", text), self.options.gap)
+        if self.height != 1 and not max(2, self.height) <= len(group.rows) == len(parsed.grid):
+            raise InputError("the grid lacks a row, or a line of it is not one row")
         own = None if parsed.flat or not parsed.grid else (len(parsed.grid), len(parsed.grid[0]))
         sides = self.sides(group.rows[0])
         target = self.target_of(group.rows[0], own or sides)

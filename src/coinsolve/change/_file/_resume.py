@@ -85,7 +85,7 @@ class _Earlier:
                     rows = [*islice(all_rows, len(tails))]
                     block.kept = dict(self._kept(block, tails, rows, record.rows - count))
                 finally:
-                    pickle.dump(vars(block) | {"boards": block.boards.dump(0, len(tails))}, spool)
+                    pickle.dump(block, spool)
                 seen.add(block, tails, range(min(len(tails), record.rows - seen.rows)))
                 count += len(tails)
                 if len(rows) < len(tails) and count >= record.rows:
@@ -157,5 +157,6 @@ def _spooled(spool: IO[bytes], with_rows: bool) -> Iterator[Block]:
     end = spool.tell()
     spool.seek(0)
     while spool.tell() < end:
-        block = pickle.load(spool) | ({} if with_rows else {"kept": {}})
-        yield Block(**block | {"boards": core.change.BoardArray(block["boards"])})
+        block = pickle.load(spool)
+        block.kept = block.kept if with_rows else {}
+        yield block
