@@ -1,6 +1,7 @@
 """Runs the examples in the README and the manual."""
 
 import doctest
+import json
 import re
 import shlex
 import subprocess
@@ -58,6 +59,19 @@ def test_the_cython_example(tmp_path, monkeypatch):
     subprocess.run(build, cwd=tmp_path, check=True)
     monkeypatch.syspath_prepend(tmp_path)
     assert __import__("manual").sample_length() == 10
+
+
+@pytest.mark.unsanitized
+def test_the_recipe_for_pytest_benchmark(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)  # which would turn benchmarks off
+    (source,) = blocks(ROOT / "docs" / "python.md", "python")
+    (tmp_path / "test_speed.py").write_text(source)
+    command = [sys.executable, "-m", "pytest", "-q", "--benchmark-autosave"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    subprocess.run([*command, "--benchmark-compare"], cwd=tmp_path, check=True)
+    runs = [json.loads(path.read_text()) for path in tmp_path.glob(".benchmarks/*/*.json")]
+    first, second = (run["benchmarks"][0]["extra_info"]["nodes"] for run in runs)
+    assert first == second > 0
 
 
 def run_example(name, *flags):
