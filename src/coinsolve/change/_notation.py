@@ -193,8 +193,8 @@ def _without_brackets(text: str) -> str:
     for rows in (text, text[1:-1] if re.fullmatch(_LIST, text[0] + text[-1]) else text):
         if not re.sub(_LIST, "", rows).strip(" \t\r\n,;/"):
             lists = [" ".join(row[1:-1].split()) for row in re.findall(_LIST, rows)]
-            # An array that holds one flat board prints as a lone row of a usual size.
-            is_flat = len(lists) == 1 and len(re.findall(_CELL, lists[0])) in USUAL_ROWS
+            # An array that holds one flat board prints as a lone row, which is not short.
+            is_flat = len(lists) == 1 and len(re.findall(_CELL, lists[0])) > 5
             return " / ".join(lists) + " /" * (not is_flat)
     raise InputError("the brackets do not pair up around cells, rows or the whole board")
 
