@@ -160,6 +160,8 @@ def test_a_likely_slip_gets_one_note(text, note):
     [
         (f"id,state\n1,{SAMPLE}\n", {"column": "stat"}, "no column 'stat'; pass --column state"),
         (f"{SAMPLE}\n", {"column": "board", "layout": "grids"}, "does not go with"),
+        (f"[[{FLAT[3:]}]]\n", {}, "line 1: 11 cells make no usual shape"),
+        (("1," * 3000 + "0\n") * 70, {}, "line 1: a board has at most 64 cells"),
         (f"{FIFTEEN}\n", {}, "line 1: the mirror goal .* --target sorted"),
         (f"board,target,goal\n{A},{A},{B}\n", {}, "--target-column target or --target-column goal"),
         (f"board,target\n{A},{A}\n{A},{A[2:]}\n", {}, "line 3: the target: row 2"),

@@ -12,7 +12,7 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations_with_replacement, islice
+from itertools import chain, combinations_with_replacement, islice
 from typing import Any, NamedTuple
 
 from coinsolve._errors import InputError
@@ -21,11 +21,11 @@ from coinsolve.change._file import _header
 from coinsolve.change._file._reading import Group, Grouper, Reading, ReadOptions
 from coinsolve.change._file._sample import Refusal, Sample, tables
 from coinsolve.change._file._words import FEWEST_CELLS, NUMBERING, WORD, is_cell, is_title
-from coinsolve.change._notation import MAX_CELLS
 
 Flags = dict[str, Any]
 
-_TALLEST = 8  # of grids that nothing parts
+# Without names or flags, readings are tried only so far.
+_TALLEST, _WIDEST, _MOST_LABELS = 8, 80, 8  # a grid's rows; a row's fields; those before its cells
 
 
 class Trial(NamedTuple):
@@ -60,7 +60,8 @@ def choose(sample: Sample, options: ReadOptions) -> Trial:
         return Chooser(sample, options).choose()
     except Refusal as refusal:
         working = [*_working(refusal.flags, sample, options)]
-        if len(working) < 2:
+        is_narrow = all(len(row) <= _WIDEST for _, row in chain(*sample.splits.values()))
+        if len(working) < 2 and is_narrow:
             working += islice(_working(_guesses(sample), sample, options), 2)
         if not working:
             raise InputError(str(refusal)) from None
@@ -168,10 +169,11 @@ class Chooser:
 
     def _runs(self, table: Reading, heights: list[int]) -> Iterator[tuple[tuple[int, ...], int]]:
         rows = [row for _, row in self._sample.splits[table.split] if len(row) == table.width][-3:]
-        gaps = [[field.strip() in ("0", "X") for field in row[: 2 * MAX_CELLS]] for row in rows]
-        for first, last in combinations_with_replacement(range(min(table.width, 2 * MAX_CELLS)), 2):
+        gaps = [[field.strip() in ("0", "X") for field in row[:_WIDEST]] for row in rows]
+        for first, last in combinations_with_replacement(range(min(table.width, _WIDEST)), 2):
             cells = tuple(range(first, last + 1))
-            if self._options.layout == ("column" if first < last else "cells"):
+            is_too_far = first < last and (first > _MOST_LABELS or table.width > _WIDEST)
+            if is_too_far or self._options.layout == ("column" if first < last else "cells"):
                 continue
             if {*cells} & {*table.target} or "" in table.names[first : last + 1]:
                 continue

@@ -67,7 +67,8 @@ def _splits(head: str, top: str, options: ReadOptions) -> list[str]:
     if options.layout == "json" or re.match(r'\s*\{\s*("|$)', head):
         return ["json list", "json"] if is_list else ["json"]
     by_lines = ["line", *(mark for mark in DELIMITERS if mark in top), "words"]
-    return ["json list", *by_lines, "json"] if is_list else by_lines
+    is_printed = re.match(r"[\s\[]*[\d.]+ +\w", head)  # as NumPy does, without commas
+    return ["json list", *by_lines, "json"] if is_list and not is_printed else by_lines
 
 
 def _first_row(records: list[Record], split: str, start: int = 0) -> int:
