@@ -51,11 +51,13 @@ def resuming(
                     "the earlier run, or start afresh without --resume"
                 ) from None
             rows_read = 0  # a finished output gives way, as it does without --resume
-        blocks = chain(_spooled(spool, with_rows=rows_read > 0), blocks)
-        if earlier.record.tally and 0 < rows_read == earlier.record.rows and not tally.unfinished:
+        blocks = chain(_spooled(spool), blocks)
+        if not rows_read:
+            yield blocks
+        elif earlier.record.tally and rows_read == earlier.record.rows and not tally.unfinished:
             yield tally
         else:
-            with earlier.set_aside() if rows_read else contextlib.nullcontext():
+            with earlier.set_aside(), contextlib.closing(earlier.with_kept_rows(blocks)) as blocks:
                 yield blocks
 
 
@@ -78,17 +80,19 @@ class _Earlier:
         for name, value in record.job.items() if record.job and record.rows else ():
             if job.get(name) != value:
                 raise _Mismatch(f"was written with {name} {value}, not {job.get(name)}")
-        with contextlib.closing(self._rows(self.sources)) as all_rows:
+        start = '{{"board": "{}"' if self._form.json else "{},"
+        # The record of an ended run vouches for its rows. Others may lie past their record.
+        with contextlib.closing(self._rows([] if record.tally else self.sources)) as all_rows:
             for block in blocks:
-                tails = self._table.tails(block)
-                try:
-                    rows = [*islice(all_rows, len(tails))]
-                    block.kept = dict(self._kept(block, tails, rows, record.rows - count))
-                finally:
-                    pickle.dump(block, spool)
+                pickle.dump(block, spool)
+                tails, rows = self._table.tails(block), [*islice(all_rows, len(block.lines))]
+                boards = core.change.as_texts(block.boards) if rows else []
+                for row, board, tail, line in zip(rows, boards, tails, block.lines, strict=False):
+                    if not row.startswith(start.format(board) if board else tail):
+                        raise _Mismatch(f"has another board for line {line} of the input")
                 seen.add(block, tails, range(min(len(tails), record.rows - seen.rows)))
                 count += len(tails)
-                if len(rows) < len(tails) and count >= record.rows:
+                if len(rows) < len(tails) and count > record.rows:
                     break
             if next(all_rows, None):
                 raise _Mismatch("has more rows than the input")
@@ -96,17 +100,17 @@ class _Earlier:
             raise _Mismatch("is for other boards, targets or columns")
         return count
 
-    def _kept(
-        self, block: Block, tails: list[str], rows: list[str], covered: int
-    ) -> Iterator[tuple[int, str]]:
-        start = '{{"board": "{}"' if self._form.json else "{},"
-        boards = core.change.as_texts(block.boards)
-        for at, (row, board) in enumerate(zip(rows, boards, strict=False)):
-            if not row.startswith(start.format(board) if board else tails[at]):
-                raise _Mismatch(f"has another board for line {block.lines[at]} of the input")
-            solved = _SOLVED.match(row) if board else None
-            if solved and (at < covered or self._replays(block, at, solved, tails[at])):
-                yield at, row
+    def with_kept_rows(self, blocks: Iterable[Block]) -> Generator[Block]:
+        covered = self.record.rows
+        with contextlib.closing(self._rows([self._files.kept])) as all_rows:
+            for block in blocks:
+                tails = self._table.tails(block)
+                for at, row in enumerate(islice(all_rows, len(tails))):
+                    solved = at not in block.faults and _SOLVED.match(row)
+                    if solved and (at < covered or self._replays(block, at, solved, tails[at])):
+                        block.kept[at] = row
+                covered -= len(tails)
+                yield block
 
     def _replays(self, block: Block, at: int, solved: re.Match[str], tail: str) -> bool:
         """Moves that end on a mirror may have been aimed at a target, so they show nothing."""
@@ -153,10 +157,8 @@ class _Earlier:
                     yield row
 
 
-def _spooled(spool: IO[bytes], with_rows: bool) -> Iterator[Block]:
+def _spooled(spool: IO[bytes]) -> Iterator[Block]:
     end = spool.tell()
     spool.seek(0)
     while spool.tell() < end:
-        block = pickle.load(spool)
-        block.kept = block.kept if with_rows else {}
-        yield block
+        yield pickle.load(spool)
