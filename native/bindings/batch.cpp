@@ -63,6 +63,14 @@ bool are_all_tiles(const BoardArray& self) {
   return true;
 }
 
+std::vector<std::string> as_texts(const BoardArray& boards) {
+  std::vector<std::string> texts(boards.size());
+  for (size_t place = 0; place < boards.size(); ++place) {
+    if (boards.holds(place)) append_board(boards[place], texts[place]);
+  }
+  return texts;
+}
+
 py::bytes dump(const BoardArray& self, size_t start, size_t stop) {
   const std::vector<int32_t> words = self.dump(start, stop);
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(int32_t)};
@@ -190,6 +198,7 @@ void bind_batch(py::module_& module) {
       .def("clear", &BoardArray::clear)
       .def("dump", &dump)
       .def(py::pickle([](const BoardArray& self) { return dump(self, 0, self.size()); }, &load));
+  module.def("as_texts", &as_texts);
   py::class_<Answers>(module, "Answers", py::module_local())
       .def(py::init<size_t, bool>())
       .def("solve", &solve)

@@ -61,14 +61,6 @@ std::string write(const BoardArray& boards, const Answers& answers, size_t start
   return out;
 }
 
-std::vector<std::string> as_texts(const BoardArray& boards) {
-  std::vector<std::string> texts(boards.size());
-  for (size_t place = 0; place < boards.size(); ++place) {
-    if (boards.holds(place)) append_board(boards[place], texts[place]);
-  }
-  return texts;
-}
-
 }  // namespace
 
 void bind_rows(py::module_& module) {
@@ -76,7 +68,6 @@ void bind_rows(py::module_& module) {
       .def(py::init<BoardParser::ValueOf, BoardParser::ShapeOf>())
       .def("parse", &parse);
   module.def("write_rows", &write);
-  module.def("as_texts", &as_texts);
 }
 
 }  // namespace coinsolve::bindings

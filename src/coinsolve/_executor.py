@@ -106,6 +106,11 @@ class _Tasks:
             for future in self._dropped:
                 future.add_done_callback(self._tidy_up)
 
+    def _tidy_up(self, _: object) -> None:
+        if all(future.done() for future in self._dropped):
+            with contextlib.suppress(OSError):
+                os.unlink(self._stop_file)
+
     def has_room(self) -> bool:
         """A cluster may be of any size, so it gets more tasks as the work proves long."""
         most = 2 * self._workers if self._workers else min(256, 8 + 16 * self._call.seconds())
@@ -139,11 +144,6 @@ class _Tasks:
                 del self.running[future]
                 if not future.cancel():
                     self._dropped.append(future)
-
-    def _tidy_up(self, _: object) -> None:
-        if all(future.done() for future in self._dropped):
-            with contextlib.suppress(OSError):
-                os.unlink(self._stop_file)
 
 
 class _Unwanted(Exception):

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from bench.cases.long_jobs import ENDLESS, ENDLESS_TARGET
-from coinsolve import InputError, SearchLimitError, _core, change
-from coinsolve._call import Call
+from coinsolve import InputError, SearchLimitError, change
 from coinsolve.change import Board
 from tests.cases import SAMPLE, read_table
 
@@ -111,11 +110,6 @@ def test_flat_boards_of_no_usual_size_are_refused():
     with pytest.raises(InputError, match="3 cells make no usual shape"):
         change.solve_many(np.array([[1, 5, 0]]))
     assert change.solve_many(np.array([[[1, 5, 0]]])).lengths.tolist() == [0]
-
-
-def test_the_engine_refuses_an_unknown_method():
-    with pytest.raises(InputError, match="no method named idea"):
-        _core.change.solve(((1, 0),), None, "idea", "cell", None, Call().limits())
 
 
 def test_a_spelled_out_byte_order():

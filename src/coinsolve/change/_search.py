@@ -59,19 +59,13 @@ class Search:
         def report(stage: str, done: int, total: int) -> None:
             call.report(stage, done, total)
             if call.seconds() > 2 * TASK_SECONDS and answers.first_open(0) > 0:
-                raise _Enough
+                raise SearchLimitError("the slice has had its time")  # which names no limit
 
         try:
             self.fill(answers, boards, None, call, report, to_come)
         except SearchLimitError as error:
-            limit = error
-        except _Enough:
-            pass
+            limit = error if error.limit else None
         return Done(answers.as_part(), answers.first_open(0), limit)
-
-
-class _Enough(Exception):
-    pass
 
 
 def board_seconds(board_timeout: float | None) -> float:

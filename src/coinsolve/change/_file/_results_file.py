@@ -15,7 +15,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import filelock
@@ -59,7 +59,7 @@ class JobRecord:
             return
         flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
         with open(os.open(f"{rows_name}.job", flags, 0o666), "wb", 0) as file:
-            file.write(json.dumps(asdict(self)).ljust(_RECORD_SIZE - 1).encode() + b"\n")
+            file.write(json.dumps(vars(self)).ljust(_RECORD_SIZE - 1).encode() + b"\n")
             file.truncate()
             if sync:
                 os.fsync(file.fileno())

@@ -201,18 +201,11 @@ class Run:
         return str(self._limit or "the board timeout passed")
 
 
-def _refuse_to_write_over(source: PathOrFile, output: PathOrFile) -> None:
-    written: list[Any] = [output]
-    if (path := as_path(output, "the output", "write")) is not None:
-        endings = ("", ".job", ".partial", ".partial.job", ".partial.kept", ".partial.lock")
-        written = [os.path.realpath(path) + ending for ending in endings]
-    if (read := _identity(source)) and read in map(_identity, written):
-        raise InputError("the output would overwrite the input; write to another file")
-
-
-def _identity(file: Any) -> tuple[int, int] | None:
-    """Of a regular file, given by its name or open."""
-    with contextlib.suppress(AttributeError, OSError, ValueError):
-        found = os.stat(file if isinstance(file, str) else file.fileno())
-        return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
-    return None
+def _refuse_to_write_over(source: Any, output: Any) -> None:
+    path = as_path(output, "the output", "write")
+    for ending in ("", ".job", ".partial", ".partial.job", ".partial.kept", ".partial.lock"):
+        with contextlib.suppress(AttributeError, OSError):  # either may be no file, or not yet
+            read = os.fstat(source.fileno())
+            written = os.stat(output.fileno() if path is None else os.path.realpath(path) + ending)
+            if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
+                raise InputError("the output would overwrite the input; write to another file")
