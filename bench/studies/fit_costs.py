@@ -13,7 +13,7 @@ import numpy as np
 
 import coinsolve
 from bench.cases.inputs import PUZZLES
-from coinsolve import _core
+from bench.studies.tiers import PRICES, engine_array, hooks, tiers_of, timed_search
 from coinsolve._call import Call
 
 HEADER = Path(__file__).parents[2] / "native/change/planner/cost_model.hpp"
@@ -22,33 +22,13 @@ FEWEST_NODES = 20_000  # a shorter search is mostly overhead
 STIFFNESS = 0.05  # keeps a price that the timings do not settle near its present value
 
 
-def timed_search(question: tuple, tier: int, timeout: float) -> tuple[float, int, bool]:
-    """The nanoseconds and nodes of a search, and whether it finished."""
-    reports = []
-    start = time.process_time_ns()
-    limits = Call(timeout, threads=1, progress=reports.append).limits()
-    try:
-        _core.testing.change.solve_on_tier(*question, tier, limits)
-        finished = True
-    except coinsolve.SearchLimitError:
-        finished = False
-    return time.process_time_ns() - start, reports[-1].nodes if reports else 0, finished
-
-
-def timed_build(question: tuple, tier: int) -> float:
-    """The search is stopped as it begins."""
-
-    def stop(progress: coinsolve.Progress) -> None:
-        if progress.stage == "boards":
-            raise StopIteration
-
+def timed_build(array, tier: int) -> float:
     coinsolve.release()
-    start = time.process_time_ns()
-    try:
-        _core.testing.change.solve_on_tier(*question, tier, Call(threads=1, progress=stop).limits())
-    except StopIteration:
-        return time.process_time_ns() - start
-    raise RuntimeError("the search never began")
+    limits = Call(threads=1).limits()
+    hooks.build_tier(array, 0, limits)  # which has no tables, and so only plans
+    start = time.process_time()
+    hooks.build_tier(array, tier, limits)
+    return time.process_time() - start
 
 
 def fit(work: np.ndarray, nanoseconds: np.ndarray, prices: np.ndarray) -> np.ndarray:
@@ -68,26 +48,23 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=0.3, help="for one build or search")
     seconds = parser.parse_args().seconds
     os.environ["COINSOLVE_CACHE"] = "off"
-    prices = np.array(_core.testing.change.prices)
+    prices = PRICES
     work, nanoseconds, powers = [], [], []
     for make_boards, _ in PUZZLES.values():
-        boards, target = make_boards(BOARDS)
-        question = (*boards.shape[1:], boards.ravel().tolist(), target)
+        array = engine_array(*make_boards(BOARDS))
         searches = []
-        planning = timed_build(question, 0)  # the first tier has no tables
-        tiers = _core.testing.change.tier_work(*question, Call().limits())
-        for tier, (builds, node, strength) in enumerate(tiers):
-            build = sum(map(np.array, builds), np.zeros(len(prices)))
+        for tier, (build, node, strength) in enumerate(tiers_of(array)):
             if build @ prices > seconds * 1e9:
                 continue
-            spent = timed_build(question, tier) - planning
-            if builds and spent > planning:
+            spent = timed_build(array, tier)
+            if build.any():
                 work.append(build)
-                nanoseconds.append(spent)
-            spent, nodes, finished = timed_search(question, tier, seconds)
+                nanoseconds.append(1e9 * spent)
+            timed_search(array, tier, seconds)  # which pays for the pruning of moves
+            spent, nodes, finished = timed_search(array, tier, seconds)
             if nodes >= FEWEST_NODES:
-                work.append(np.array(node) * nodes)
-                nanoseconds.append(spent)
+                work.append(node * nodes)
+                nanoseconds.append(1e9 * spent)
             if nodes >= FEWEST_NODES and finished:
                 searches.append((strength, np.log(nodes)))
         if len(searches) > 2:

@@ -1,15 +1,13 @@
 """How well the engine chooses its tables: its time over that of the best fixed tier, from cold."""
 
-import contextlib
-import time
+import math
 
 import numpy as np
 import pytest
 
 import coinsolve
 from bench.cases.inputs import PUZZLES
-from coinsolve import _core
-from coinsolve._call import Call
+from bench.studies.tiers import PRICES, engine_array, tiers_of, timed_search
 
 MOST_REGRET = 1.5
 UNNOTICED_SECONDS = 0.02  # for one job
@@ -17,15 +15,17 @@ UNNOTICED_SECONDS = 0.02  # for one job
 FEWEST_BOARDS = 8
 
 
-def seconds_from_cold(questions, tier, timeout=None):
-    call = Call(timeout, threads=1)
+def seconds_from_cold(arrays, tier, most=math.inf):
+    """Infinite if that is more than `most`."""
     spent = 0.0
-    for question in questions:
+    for array in arrays:
         coinsolve.release()
-        start = time.process_time()
-        _core.testing.change.solve_on_tier(*question, tier, call.limits())
-        spent += time.process_time() - start
-    return spent, call.seconds()
+        # The timeout goes by the clock, which runs ahead of the processor's time on a busy machine.
+        seconds, _, finished = timed_search(array, tier, 2 * (most - spent))
+        spent += seconds
+        if not finished or spent > most:
+            return math.inf
+    return spent
 
 
 @pytest.mark.parametrize(
@@ -36,19 +36,18 @@ def test_regret(puzzle, count, monkeypatch, capsys, pytestconfig):
         pytest.skip("slow; pass --all")
     monkeypatch.setenv("COINSOLVE_CACHE", "off")
     boards, target = PUZZLES[puzzle][0](max(count, FEWEST_BOARDS))
-    parts = np.split(boards, len(boards) // count)
-    questions = [(*boards.shape[1:], part.ravel().tolist(), target) for part in parts]
-    chosen, longest = min(seconds_from_cold(questions, None) for _ in range(2))
+    arrays = [engine_array(part, target) for part in np.split(boards, len(boards) // count)]
+    chosen = min(seconds_from_cold(arrays, None) for _ in range(2))
     fixed = {}
-    costs = _core.testing.change.tier_seconds(*questions[0], Call().limits())
-    for tier, cost in reversed(list(enumerate(costs))):
-        if cost * len(parts) < 3 * chosen:
-            with contextlib.suppress(coinsolve.SearchLimitError):
-                fixed[tier], wall = seconds_from_cold(questions, tier, 1.2 * longest)
-                longest = min(longest, wall)
-    best = min(fixed, key=fixed.get, default=None)
-    regret = chosen / fixed.get(best, chosen)
+    for tier, (build, _, _) in reversed(list(enumerate(tiers_of(arrays[0])))):
+        # One that is far slower than the engine's choice need not run to its end.
+        most = min(3 * chosen, *fixed.values(), math.inf)
+        if build @ PRICES * len(arrays) < 3e9 * most:
+            fixed[tier] = seconds_from_cold(arrays, tier, most)
+    best = min(fixed, key=fixed.get)
+    assert math.isfinite(fixed[best]), "no fixed tier finished, so there is nothing to compare"
+    regret = chosen / fixed[best]
     line = f"{puzzle:16}{count:8,} boards{1e3 * chosen:9.1f} ms, {regret:.2f} of tier {best}"
     with capsys.disabled():
         print(f"\n{line}", end=" ")
-    assert regret <= MOST_REGRET or (chosen - fixed[best]) / len(parts) < UNNOTICED_SECONDS
+    assert regret <= MOST_REGRET or (chosen - fixed[best]) / len(arrays) < UNNOTICED_SECONDS

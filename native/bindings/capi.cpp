@@ -4,6 +4,7 @@
 
 #include "bindings/boards.hpp"
 #include "bindings/capi_table.h"
+#include "change/planner/selector.hpp"
 #include "fight/solver.hpp"
 #include "support/errors.hpp"
 

@@ -3,6 +3,7 @@
 
 #include "bindings/boards.hpp"
 #include "change/batch.hpp"
+#include "change/planner/selector.hpp"
 
 namespace coinsolve::bindings {
 namespace {
@@ -23,6 +24,13 @@ auto tier_work(const BoardArray& boards, const Call& call) {
   return tiers;
 }
 
+void build_tier(const BoardArray& boards, size_t tier, const Call& call) {
+  Budget budget(call.limits);
+  const auto selector =
+      HeuristicSelector::of(EncodedBoard(boards[0]).puzzle, Method::kAuto, budget);
+  selector->load(*selector->tiers().at(tier), budget);
+}
+
 // The solutions of boards that have the same coins. With no tier, the engine chooses.
 std::vector<std::string> solve_on_tier(const BoardArray& boards, std::optional<size_t> tier,
                                        const Call& call) {
@@ -40,6 +48,7 @@ std::vector<std::string> solve_on_tier(const BoardArray& boards, std::optional<s
 
 void bind_testing_change(py::module_& module) {
   module.def("tier_work", &tier_work);
+  module.def("build_tier", &build_tier);
   module.attr("prices") = amounts(kCosts.step);
   module.def("solve_on_tier", &solve_on_tier);
 }

@@ -43,10 +43,9 @@ bool Grid::is_mirrored(const Kinds& kinds) const {
 
 CellSet Grid::region(CellSet start, CellSet open) const {
   for (CellSet reached = start;;) {
-    const CellSet sideways = (reached << 1 & ~first_col_) | (reached & ~first_col_) >> 1;
-    const CellSet grown = (reached | sideways | reached << cols_ | reached >> cols_) & open;
-    if (grown == reached) return reached;
-    reached = grown;
+    const CellSet more = grown(reached) & open;
+    if (more == reached) return reached;
+    reached = more;
   }
 }
 

@@ -103,10 +103,15 @@ class Grid {
   int mirror(int cell) const { return mirror_[cell]; }
   bool is_mirrored(const Kinds& kinds) const;
 
-  // These three are for small boards.
+  // These four are for small boards.
   CellSet all() const { return (CellSet{1} << size()) - 1; }
   // Whether an odd number of these cells are black, on a chessboard whose first cell is white.
   int parity(CellSet cells) const { return std::popcount(cells & black_) % 2; }
+  // These cells and their neighbours, with some rubbish past the last cell.
+  CellSet grown(CellSet cells) const {
+    const CellSet sideways = (cells << 1 & ~first_col_) | (cells & ~first_col_) >> 1;
+    return cells | sideways | cells << cols_ | cells >> cols_;
+  }
   // The cells of `open` that the gap can reach from `start` without leaving `open`.
   CellSet region(CellSet start, CellSet open) const;
 

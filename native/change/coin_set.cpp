@@ -29,7 +29,7 @@ CoinSet::CoinSet(const Grid& grid, const int32_t* cells, bool by_first_place) : 
   }
 }
 
-Kind CoinSet::kind_of(int32_t value) const {
+inline Kind CoinSet::kind_of(int32_t value) const {
   if (uint32_t(value) < small_kinds_.size()) return small_kinds_[value];
   const auto found = std::find(values_.begin(), values_.end(), value);
   return found == values_.end() ? kNoCoin : Kind(found - values_.begin());

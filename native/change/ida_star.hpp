@@ -1,9 +1,5 @@
 // One iteration of IDA*: depth first, cut wherever the estimate exceeds the moves that are left.
-//
-// The open nodes lie on a stack, the alphabetically first on top. A step expands a *batch* from the
-// top in place of one node. The heuristic then runs over lists of moves without a branch, so cache
-// misses overlap and little is mispredicted. Batches start at one node and widen as the search
-// proves long, which limits the work done beyond the first solution.
+// The nodes themselves are the work of a kernel; see heuristic/kernel.hpp.
 #pragma once
 
 #include "change/heuristic/any_heuristic.hpp"

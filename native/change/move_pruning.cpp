@@ -114,7 +114,7 @@ class MoveAutomaton::DuplicateFinder {
   void extend(int moves, Sequence sequence, State state, const Span& span, uint64_t hash,
               std::vector<Sequence>& forbidden) {
     pacer_.tick();
-    for (unsigned left = so_far_.allowed(state); left; left &= left - 1) {
+    for (unsigned left = allowed(state); left; left &= left - 1) {
       const int direction = std::countr_zero(left);
       const Span wider = span.after(direction);
       if (!wider.fits(grid_)) continue;
@@ -181,8 +181,7 @@ std::shared_ptr<const MoveAutomaton> MoveAutomaton::of(const Grid& grid, int dep
   Budget step(budget, HUGE_VAL);
   if (build_cost(grid, depth) > kCostWorthAStage) step.begin_stage("finding moves to prune", 0);
   kept = std::make_shared<MoveAutomaton>(grid, depth, step);
-  memory_cache::put(key, kept,
-                    depth == kShallowest ? 0 : kept->next_.size() * (sizeof(next_[0]) + 1));
+  memory_cache::put(key, kept, depth == kShallowest ? 0 : kept->next_.size() * sizeof(next_[0]));
   return kept;
 }
 
@@ -200,37 +199,40 @@ MoveAutomaton::MoveAutomaton(const Grid& grid, int depth, Budget& budget) : dept
 // Aho and Corasick's construction: a state is the longest end of the moves so far that begins some
 // forbidden sequence. Sequences for which no state is left stay allowed.
 void MoveAutomaton::recognize(const std::vector<Sequence>& forbidden) {
-  constexpr uint8_t kEveryDirection = (1 << kDirections) - 1;
-  next_.assign(1, {});
-  allowed_.assign(1, kEveryDirection);
+  constexpr size_t kMostStates = UINT16_MAX - kDeepest;  // so that the busy ones stay in the cache
+  next_.assign(1, {});                                   // by numbers alone, until the end
+  std::vector<unsigned> ways{kEveryDirection};
   for (const Sequence sequence : forbidden) {
-    if (next_.size() + kDeepest > UINT16_MAX) break;
-    State state = kStart;
+    if (next_.size() > kMostStates) break;
+    State state = 0;
     for_moves(sequence >> 2, [&](int direction) {
-      if (next_[state][direction] == kStart) {
+      if (next_[state][direction] == 0) {
         next_[state][direction] = State(next_.size());
         next_.emplace_back();
-        allowed_.push_back(kEveryDirection);
+        ways.push_back(kEveryDirection);
       }
       state = next_[state][direction];
     });
-    allowed_[state] &= uint8_t(~(1 << (sequence & 3)));
+    ways[state] &= ~(1u << (sequence & 3));
   }
 
-  std::vector<State> queue{kStart}, fallback(next_.size(), kStart);
+  std::vector<State> queue{0}, fallback(next_.size());
   for (size_t i = 0; i < queue.size(); ++i) {
     const State state = queue[i];
-    allowed_[state] &= allowed_[fallback[state]];
+    ways[state] &= ways[fallback[state]];
     for (int direction = 0; direction < kDirections; ++direction) {
-      const State shorter = state == kStart ? kStart : next_[fallback[state]][direction];
+      const State shorter = state == 0 ? 0 : next_[fallback[state]][direction];
       State& next = next_[state][direction];
-      if (next == kStart) {
+      if (next == 0) {
         next = shorter;
       } else {
         fallback[next] = shorter;
         queue.push_back(next);
       }
     }
+  }
+  for (auto& row : next_) {
+    for (State& next : row) next = next << kDirections | ways[next];
   }
 }
 

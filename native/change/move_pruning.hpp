@@ -22,8 +22,9 @@ namespace coinsolve::change {
 
 class MoveAutomaton final : public memory_cache::Item {
  public:
-  using State = uint16_t;
-  static constexpr State kStart = 0;
+  // A number, and then a bit for each direction that completes no forbidden sequence.
+  using State = uint32_t;
+  static constexpr State kEveryDirection = (1 << kDirections) - 1, kStart = kEveryDirection;
   static constexpr int kShallowest = 2, kDeepest = 14;
 
   // Of finding the forbidden sequences of up to `depth` moves: nanoseconds, as for a table.
@@ -35,9 +36,14 @@ class MoveAutomaton final : public memory_cache::Item {
   MoveAutomaton(const Grid& grid, int depth, Budget& budget);
 
   int depth() const { return depth_; }
-  // A bit for each direction that completes no forbidden sequence. Some may leave the board.
-  unsigned allowed(State state) const { return allowed_[state]; }
-  State next(State state, int direction) const { return next_[state][direction]; }
+  // Some of these directions may leave the board, until `within` rules them out.
+  static unsigned allowed(State state) { return state & kEveryDirection; }
+  static State within(State state, unsigned directions) {
+    return state & (directions | ~kEveryDirection);
+  }
+  State next(State state, int direction) const { return next_[state >> kDirections][direction]; }
+  // What `next` gives, by number and direction.
+  const State* transitions() const { return next_[0].data(); }
 
  private:
   class DuplicateFinder;
@@ -46,7 +52,6 @@ class MoveAutomaton final : public memory_cache::Item {
 
   int depth_;
   std::vector<std::array<State, kDirections>> next_;
-  std::vector<uint8_t> allowed_;
 };
 
 }  // namespace coinsolve::change

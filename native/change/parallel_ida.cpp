@@ -6,21 +6,20 @@
 #include <optional>
 #include <utility>
 
-#include "support/errors.hpp"
 #include "support/workers.hpp"
 
 namespace coinsolve::change {
 namespace {
 
 constexpr uint64_t kNodesWorthThreads = 4096, kUnlimited = UINT64_MAX / 2;
-constexpr double kNodesOfLongSearch = 1e7, kNodesWorthGuessing = 2e5;
+constexpr double kNodesOfLongSearch = 1e7;
 constexpr size_t kBoardsWorthThreads = 8;
 constexpr uint64_t kNoSubtree = UINT64_MAX;
 
 // The first few boards say little about the rest, so they count as this many more.
 constexpr double kDoubt = 2;
 // Iterations that are small grow erratically.
-constexpr double kNodesToJudgeGrowth = 32, kSteepestGrowth = 8, kUsualGrowth = 3;
+constexpr double kNodesToJudgeGrowth = 32, kSteepestGrowth = 8;
 
 // The depth at which there are enough subtrees to keep every thread busy to the end.
 int split_depth(const Grid& grid, int threads, bool is_long) {
@@ -179,8 +178,7 @@ void ParallelIda::deepen(Job& job, Searcher& searcher, Worker& worker, const Ite
   Result result = searcher.is_exact() && !with_moves ? Result::kFound : Result::kNone;
   while (result == Result::kNone && threshold <= job.longest) {
     worker.open = job.open;
-    result = terms_.guess && guess(job, threshold, worker, moves) ? Result::kFound
-                                                                  : iterate(threshold, moves);
+    result = iterate(threshold, moves);
     job.open = result == Result::kNone ? 0 : worker.open;
     COINSOLVE_ASSERT(result != Result::kFound ||
                      (int(moves.size()) == threshold && puzzle_.is_solved_by(job.board, moves)));
@@ -196,22 +194,6 @@ void ParallelIda::deepen(Job& job, Searcher& searcher, Worker& worker, const Ite
     worker.close_board();
   }
   worker.attempt = nullptr;
-}
-
-// The last iteration takes most of the time, and is needless once a solution of its length is
-// known.
-bool ParallelIda::guess(const Job& job, int length, const Worker& worker, Moves& moves) {
-  const Attempt& attempt = *worker.attempt;
-  const double nodes = attempt.next_size > 0 ? attempt.next_size : kUsualGrowth * attempt.last_size;
-  if (nodes < kNodesWorthGuessing) return false;
-  Budget step(budget_, attempt.seconds_left(), worker.number ? budget_.threads() : 1);
-  try {
-    moves = terms_.guess(job.board, length, nodes, step);
-  } catch (const TimeoutError&) {
-    budget_.poll();  // or else only this board's time has passed
-  }
-  answers_.nodes += step.nodes();
-  return int(moves.size()) == length && puzzle_.is_solved_by(job.board, moves);
 }
 
 // A board to each thread. Once one thread runs out of boards, long searches are handed back, so

@@ -22,10 +22,6 @@ class ParallelIda {
   struct Terms {
     double node_cost = 0;
     double boards_to_come = 0;  // after these
-    // If set, any shortest solution will do. This is asked for one, of just the given length,
-    // before an iteration that is forecast to take so many nodes. It may give none, and runs on any
-    // thread.
-    std::function<Moves(const Board&, int length, double nodes, Budget&)> guess = {};
     // Asked every so often, on any thread.
     std::function<bool(Effort)> should_pause = [](Effort) { return false; };
   };
@@ -49,7 +45,6 @@ class ParallelIda {
                          Moves& moves);
   template <class Iterate>
   void deepen(Job& job, Searcher& searcher, Worker& worker, const Iterate& iterate);
-  bool guess(const Job& job, int length, const Worker& worker, Moves& moves);
   void consider_pausing(const Attempt& attempt);
 
   const Puzzle& puzzle_;

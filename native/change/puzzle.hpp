@@ -12,6 +12,9 @@ namespace coinsolve::change {
 
 using Counts = std::vector<int>;  // coins of each kind
 
+// Whether a puzzle may be solved by a search, by its full table, or by either.
+enum class Method { kAuto, kIda, kTable };
+
 // Why a board cannot be solved.
 enum class Obstacle { kNone, kOddCounts, kFixedOrder, kCyclicOrder, kParity };
 

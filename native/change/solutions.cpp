@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "change/planner/selector.hpp"
 #include "change/solver.hpp"
 #include "support/errors.hpp"
 

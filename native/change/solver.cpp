@@ -4,15 +4,16 @@
 #include <utility>
 
 #include "cache/disk_cache.hpp"
-#include "change/approximate/beam.hpp"
 #include "change/heuristic/table_free_bound.hpp"
 #include "change/ida_star.hpp"
+#include "change/planner/selector.hpp"
 #include "change/table_walk.hpp"
 #include "support/workers.hpp"
 
 namespace coinsolve::change {
 namespace {
 
+constexpr size_t kBoundsAtOnce = 32;  // whose look-ups overlap
 constexpr int kFirstPruningDepth = 6;
 constexpr double kCostOfLongBuild = 1e9;
 
@@ -29,20 +30,6 @@ std::shared_ptr<const MoveAutomaton> pruning_for(const Grid& grid, double cost, 
   while (cost >= cost_worth_deeper(grid, depth, budget))
     depth = std::max(kFirstPruningDepth, depth + 2);
   return MoveAutomaton::of(grid, depth, budget);
-}
-
-// Beams that grow, up to a share of the nodes of the iteration that they may save.
-Moves guess_by_beams(const Puzzle& puzzle, const Board& board, const AnyHeuristic& heuristic,
-                     int length, double nodes, double bytes, Budget& budget) {
-  BeamOptions options{.longest = length, .seconds = HUGE_VAL, .bytes = bytes, .seed = 1};
-  const double widest = std::min(options.widest, kCosts.share_for_beam * nodes / length);
-  for (const double share : {0.125, 1.0}) {
-    options.widest = share * widest;
-    uint64_t expanded = 0;
-    Moves moves = beam_search(puzzle, board, heuristic, options, expanded, budget);
-    if (puzzle.is_solved_by(board, moves)) return moves;
-  }
-  return {};
 }
 
 // Searches that are too short to pause add up as well. Their sum is priced each time it doubles.
@@ -112,8 +99,7 @@ void Solver::solve_with_checkpoint(const Board& board, Checkpoint& file) {
 void Solver::solve() {
   if (jobs_.empty()) return;
   budget_.poll();
-  auto selector =
-      HeuristicSelector::of(puzzle_, options_.method, budget_, options_.only_tier ? HUGE_VAL : 0);
+  const auto selector = HeuristicSelector::of(puzzle_, options_.method, budget_);
   if (!options_.search) return look_up_bounds(*selector);
   SharedTier tier = options_.upgrade ? tier_earned_before(*selector, budget_) : selector->start();
   if (options_.only_tier) tier = selector->tiers().at(*options_.only_tier);
@@ -130,7 +116,6 @@ void Solver::solve() {
 
     effort = {effort.spent + latest.spent, latest.forecast, latest.boards};
     if (options_.only_tier) continue;
-    selector = HeuristicSelector::of(puzzle_, options_.method, budget_, effort.forecast);
     const Upgrades upgrades = selector->upgrades(*tier, effort.forecast, budget_);
     if (const auto* upgrade = upgrades.best(effort)) {
       if (before_long_build_ && upgrade->cost > kCostOfLongBuild) before_long_build_();
@@ -144,10 +129,17 @@ void Solver::solve() {
 void Solver::look_up_bounds(const HeuristicSelector& selector) {
   const LoadedTier loaded = selector.load(*selector.at_hand(budget_), budget_, true);
   for_slices(budget_, budget_.threads(), jobs_.size(), 1 << 10, [&](size_t begin, size_t end) {
-    for (const Job& job : std::span(jobs_).subspan(begin, end - begin)) {
-      const int from_tables = loaded.tables.empty() ? 0 : estimate(loaded.heuristic, job.board);
-      const int bound = std::max(from_tables, table_free_bound(puzzle_, job.board));
-      answers_.bounds[job.place] = int16_t(bound);
+    for (size_t first = begin; first < end; first += kBoundsAtOnce) {
+      const auto jobs = std::span(jobs_).subspan(first, std::min(kBoundsAtOnce, end - first));
+      std::array<Board, kBoundsAtOnce> boards;
+      std::array<int, kBoundsAtOnce> bounds{};
+      std::ranges::transform(jobs, boards.begin(), &Job::board);
+      if (!loaded.tables.empty())
+        estimate_each(loaded.heuristic, {boards.data(), jobs.size()}, bounds.data());
+      for (size_t i = 0; i < jobs.size(); ++i) {
+        answers_.bounds[jobs[i].place] =
+            int16_t(std::max(bounds[i], table_free_bound(puzzle_, boards[i])));
+      }
     }
   });
 }
@@ -176,19 +168,11 @@ Effort Solver::search(const Tier& tier, const LoadedTier& loaded, const Heuristi
     return options_.upgrade && (now.forecast >= upgrades.priced_below || upgrades.best(now) ||
                                 credible(now) >= worth_deeper);
   };
-  double spare_bytes = double(budget_.memory());
-  for (const TablePlan& plan : tier.plans) spare_bytes -= plan.bytes;
-  const auto guess = [&](const Board& board, int length, double nodes, Budget& step) {
-    const double bytes = spare_bytes * step.threads() / budget_.threads();
-    return guess_by_beams(puzzle_, board, loaded.heuristic, length, nodes, bytes, step);
-  };
   // Those to come are likely to belong to this puzzle as often as these do.
   const double to_come =
       double(options_.boards_to_come) * double(added_) / double(answers_.lengths.size());
-  ParallelIda::Terms terms{
-      .node_cost = tier.node.cost(), .boards_to_come = to_come, .should_pause = should_pause};
-  if (options_.any_moves || answers_.moves.empty()) terms.guess = guess;
-  ParallelIda ida(puzzle_, jobs_, std::move(terms), answers_, progress_, budget_);
+  ParallelIda ida(puzzle_, jobs_, {tier.node.cost(), to_come, should_pause}, answers_, progress_,
+                  budget_);
   const Effort effort =
       ida.run(*make_ida(puzzle_, loaded.heuristic, tier.exact, *automaton, budget_.fast()));
   std::erase_if(jobs_, [&](const Job& job) { return !ida.is_open(job); });
@@ -199,7 +183,7 @@ std::vector<Prepared> prepare(const Puzzle& puzzle, Budget& budget) {
   const Grid& grid = puzzle.grid;
   grid.require_small("building tables");
   if (grid.rows() == 1 || grid.cols() == 1) return {};  // a line of cells leaves no choice of move
-  const auto selector = HeuristicSelector::of(puzzle, Method::kAuto, budget, HUGE_VAL);
+  const auto selector = HeuristicSelector::of(puzzle, Method::kAuto, budget);
   const LoadedTier loaded = selector->load(*selector->tiers().back(), budget, true);
   const auto& plans = selector->tiers().back()->plans;
   for (size_t i = 0; i < plans.size(); ++i) store(plans[i], *loaded.tables[i], budget);

@@ -5,9 +5,12 @@
 
 #include "cache/checkpoint.hpp"
 #include "change/parallel_ida.hpp"
-#include "change/planner/selector.hpp"
 
 namespace coinsolve::change {
+
+class HeuristicSelector;
+struct LoadedTier;
+struct Tier;
 
 struct SolveOptions {
   Method method = Method::kAuto;
@@ -21,8 +24,6 @@ struct SolveOptions {
   bool search = true;
   // False: search with the tables in memory, and build none.
   bool upgrade = true;
-  // True: the moves need not be the alphabetically first of the shortest.
-  bool any_moves = false;
   // For tests and benchmarks: use this tier of the method's, and no other.
   std::optional<size_t> only_tier = std::nullopt;
 };

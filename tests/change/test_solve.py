@@ -72,7 +72,7 @@ def test_targets_agree_with_the_reference(board, rng):
     [
         ("1 1 2 2 / 3 X 4 1 / 1 1 2 2", False),  # two and three colours
         ("1 2 1 2 1 / 1 1 X 2 2 / 1 2 1 2 1", False),  # two kinds
-        ("1 2 3 4 / 5 6 X 7 / 1 2 3 4", False),  # additive groups beside colours
+        ("1 2 3 4 / 5 6 X 7 / 1 2 3 4", False),  # additive groups
         ("1 2 / 3 1 / X 2 / 3 1 / 1 2", False),
         ("1 2 3 4 1 2 3 4 / 1 1 2 2 X 3 3 4 / 1 2 3 4 1 2 3 4", False),
         ("1 2 / 3 4 / 1 2 / 3 4 / 1 2 / 3 4 / X 1 / 3 4 / 1 2 / 3 4 / 1 2 / 3 4 / 1 2", False),
@@ -81,8 +81,8 @@ def test_targets_agree_with_the_reference(board, rng):
         ("1 2 X 3 4 / 5 6 7 8 9", True),  # a second look across the middle
         ("1 1 2 2 / 3 3 1 2 / 4 X 4 3", True),  # like coins
         ("1 1 2 2 2 / 1 X 1 2 2 / 2 1 1 2 1", True),  # two kinds
-        ("1 1 2 / 2 3 3 / 1 X 2 / 3 1 2 / 1 2 3", True),  # three, merged into two
-        ("1 1 1 1 1 / 1 1 1 1 1 / 2 2 2 2 2 / 2 2 3 4 5 / 6 7 8 9 X", True),  # kinds in no group
+        ("1 1 2 / 2 3 3 / 1 X 2 / 3 1 2 / 1 2 3", True),  # three, on parts of the board
+        ("1 1 1 1 / 1 1 2 2 / 2 3 4 5 / 6 7 8 X", True),  # a kind too large to share a group
     ],
 )
 def test_every_tier_finds_the_solution_of_the_reference(goal, is_target):

@@ -8,6 +8,7 @@
 #include "change/approximate/beam.hpp"
 #include "change/approximate/row_by_row.hpp"
 #include "change/heuristic/table_free_bound.hpp"
+#include "change/planner/selector.hpp"
 #include "change/solver.hpp"
 #include "support/errors.hpp"
 
@@ -155,7 +156,7 @@ class Approximator {
 
   // With no end to the time, only a proof ends the call, and the solver plans best for that.
   void prove_to_the_end() {
-    const SolveOptions options{.longest = longest_wanted(), .any_moves = true};
+    const SolveOptions options{.longest = longest_wanted()};
     Solver(puzzle_, options, proof_, budget_).solve({&board_, 1});
     take_proof();
   }

@@ -26,7 +26,8 @@ constexpr size_t kBatch = 16;   // nodes whose cache misses overlap
 constexpr size_t kSlice = 256;  // nodes that a thread takes at a time
 constexpr size_t kMostChildren = 4;
 constexpr size_t kSeenPerNode = 4;
-constexpr size_t kNarrowest = 16;
+// The widest layer is still sorted within a few hundredths of a second.
+constexpr size_t kNarrowest = 16, kWidest = 1 << 20;
 constexpr double kLeastNodeSeconds = 7e-8;
 // Early layers get more than an even share of the time, as heuristics err most far from the goal.
 constexpr double kEarlyShare = 1.3;
@@ -303,7 +304,7 @@ Moves beam_search(const Puzzle& puzzle, const Board& board, const AnyHeuristic& 
   };
   const double in_time =
       options.seconds * budget.threads() / kLeastNodeSeconds / (options.longest + 1);
-  auto widest = size_t(std::max(double(kNarrowest), std::min(in_time, options.widest)));
+  auto widest = size_t(std::clamp<double>(in_time, kNarrowest, kWidest));
   while (bytes(widest) > options.bytes) {
     widest -= widest / 8;
     if (widest < kNarrowest) return {};

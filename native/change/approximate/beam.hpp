@@ -13,8 +13,6 @@ struct BeamOptions {
   double seconds;  // each layer is as wide as its share of these allows
   double bytes;    // the most memory to take, beside the heuristic's tables
   uint64_t seed;   // breaks ties
-  double widest =
-      1 << 20;  // a layer of this many is still sorted within a few hundredths of a second
 };
 
 // The moves to a goal or, failing that, to the most promising board that it met. `board` is not a

@@ -8,16 +8,6 @@
 namespace coinsolve::change {
 namespace {
 
-// A bound must take the largest of several views, but their mean tells more boards apart.
-template <Heuristic Bound>
-int rank_of(const Bound& heuristic, const typename Bound::State& state, int bound) {
-  if constexpr (requires { &Bound::rank; }) {
-    return heuristic.rank(state);
-  } else {
-    return 8 * bound;
-  }
-}
-
 template <Heuristic Bound>
 class Guide final : public BeamGuide {
  public:
@@ -31,14 +21,7 @@ class Guide final : public BeamGuide {
   }
 
   void evaluate(std::span<Move> moves) const override {
-    dispatch(fast_, [&] {
-      for (const Move& move : moves) start(move);
-      if constexpr (Probing<Bound>) {
-        for (const Move& move : moves)
-          heuristic_.go_on(static_cast<Whole*>(move.child)->state, slide_of(move));
-      }
-      for (Move& move : moves) finish(move);
-    });
+    dispatch(fast_, [&] { follow(moves); });
   }
 
  private:
@@ -53,21 +36,48 @@ class Guide final : public BeamGuide {
     return {board.kinds[move.from], move.from, board.gap};
   }
 
-  COINSOLVE_HOT void start(const Move& move) const {
-    const Whole& parent = *static_cast<const Whole*>(move.parent);
-    State& state = static_cast<Whole*>(move.child)->state;
-    const Slide slide = slide_of(move);
-    if (std::abs(slide.from - slide.to) == cols_) {
-      heuristic_.template start<true>(parent.state, state, parent.board.kinds, slide);
-    } else {
-      heuristic_.template start<false>(parent.state, state, parent.board.kinds, slide);
+  static const State& parent_of(const Move& move) {
+    return static_cast<const Whole*>(move.parent)->state;
+  }
+  static State& child_of(const Move& move) { return static_cast<Whole*>(move.child)->state; }
+
+  COINSOLVE_HOT void follow(std::span<Move> moves) const
+    requires OnePass<Bound>
+  {
+    for (const Move& move : moves) {
+      const Slide slide = slide_of(move);
+      const Kinds& kinds = move.parent->board.kinds;
+      if (std::abs(slide.from - slide.to) == cols_) {
+        heuristic_.template start<true>(parent_of(move), child_of(move), kinds, slide);
+      } else {
+        heuristic_.template start<false>(parent_of(move), child_of(move), kinds, slide);
+      }
+    }
+    for (Move& move : moves) {
+      const int bound = heuristic_.finish(child_of(move), slide_of(move));
+      move.estimate = {bound, 8 * bound};
     }
   }
 
-  COINSOLVE_HOT void finish(Move& move) const {
-    State& state = static_cast<Whole*>(move.child)->state;
-    const int bound = heuristic_.finish(state, slide_of(move));
-    move.estimate = {bound, rank_of(heuristic_, state, bound)};
+  // A bound must take the largest sum, but their mean tells more boards apart.
+  COINSOLVE_HOT void follow(std::span<Move> moves) const
+    requires(!OnePass<Bound>)
+  {
+    const size_t passes = heuristic_.passes();
+    std::array<AdditivePdb::Probe, kMostMoves> probes[kMostPartitions];
+    for (size_t pass = 0; pass < passes; ++pass) {
+      for (size_t m = 0; m < moves.size(); ++m)
+        heuristic_.start(parent_of(moves[m]), slide_of(moves[m]), pass, probes[pass][m]);
+    }
+    for (size_t pass = 0; pass < passes; ++pass) {
+      for (size_t m = 0; m < moves.size(); ++m) probes[pass][m].aim();
+    }
+    for (size_t m = 0; m < moves.size(); ++m) {
+      int total = 0;
+      for (size_t pass = 0; pass < passes; ++pass) total += probes[pass][m].finish();
+      heuristic_.follow(parent_of(moves[m]), probes, m, child_of(moves[m]));
+      moves[m].estimate = {AdditivePdb::estimate(child_of(moves[m])), 8 * total / int(passes)};
+    }
   }
 
   int cols_;

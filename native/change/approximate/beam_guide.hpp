@@ -11,6 +11,8 @@ namespace coinsolve::change {
 
 class BeamGuide {
  public:
+  static constexpr size_t kMostMoves = 64;  // in one call
+
   // The heuristic's State follows it in memory.
   struct alignas(16) Node {
     Board board;

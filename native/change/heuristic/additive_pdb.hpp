@@ -1,18 +1,21 @@
 // Additive pattern databases (Korf and Felner). The groups of a partition share no coin, and each
-// table counts only its own coins' moves, so their sum counts no move twice.
+// table counts only its own coins' moves, so their sum counts no move twice. With several
+// partitions, the estimate is the largest sum.
 //
-// With several partitions, the estimate is the largest sum. A group may be in more than one, and is
-// then looked up once. Groups that are turns or reflections of each other use one table.
+//   a a a a      a a b b
+//   a a a a      a a b b      The fifteen puzzle's partition, and its reflection, which is looked
+//   b b b b      a a b b      up in the same two tables.
+//   b b b _      a a b _
+//
+// A slide changes one group of each partition. For the others, the gap stays within its region.
 #pragma once
 
-#include <algorithm>
+#include <cstring>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 #include "change/pdb/group_table.hpp"
 #include "change/symmetry.hpp"
-#include "support/wide.hpp"
 
 namespace coinsolve::change {
 
@@ -20,210 +23,82 @@ namespace coinsolve::change {
 struct Group {
   std::vector<Kind> kinds;  // the table's kind i is kinds[i]
   CellMap cells;
-  const GroupTable* table;
-  unsigned partitions = 0;  // a bit for each that it is in
+  const GroupTable* table = nullptr;
 
   // The board as the table knows it, with kNoCoin for all other coins.
-  Board seen_in(const Board& board, const Grid& grid) const {
-    Kinds renamed;
-    renamed.fill(kNoCoin);
-    for (size_t i = 0; i < kinds.size(); ++i) renamed[kinds[i]] = Kind(i);
-    Board own{{}, cells[board.gap]};
-    for (int cell = 0; cell < grid.size(); ++cell)
-      own.kinds[cells[cell]] = renamed[board.kinds[cell]];
-    return own;
-  }
+  Board seen_in(const Board& board, const Grid& grid) const;
 };
 
-constexpr size_t kMostGroups = 16, kMostPairedGroups = 8;
-constexpr size_t kMostPartitions = 8, kMostGroupsOfKind = 7;
+constexpr size_t kMostPartitions = 7, kMostGroups = 16;  // the groups of all partitions together
+constexpr size_t kMostVectorGroups = 6;  // in each of two partitions, for the AVX2 kernel
 
-// `kPaired` is a leaner form for a target with two partitions that share no group, so that each
-// kind is in two groups. It does not probe, which pays only where tables are too large for the
-// cache.
-template <bool kPaired>
-class BasicAdditivePdb {
+class AdditivePdb {
  public:
-  // Each sum times kMostPartitions, plus its partition's number, so the largest names both.
-  using Sums = Lanes;
-
-  struct alignas(32) State {
-    std::array<GroupTable::Place, kPaired ? kMostPairedGroups : kMostGroups> places;
-    Sums sums;
-    std::array<uint8_t, kMostGroups> residues;  // each group's distance, modulo 4
-    // Between the calls: the table's word, or the combination, of each group that moved.
-    std::conditional_t<kPaired, std::array<const uint64_t*, 2>,
-                       std::array<uint32_t, kMostGroupsOfKind>>
-        moved;
-    unsigned largest;  // of the sums
+  struct State {
+    std::array<int16_t, kMostPartitions> sums;
+    uint16_t tightest;                          // the partition with the largest sum
+    std::array<GroupWord, kMostGroups> groups;  // partition by partition
   };
 
-  // The look-up of one group.
-  struct Probe {
+  // A kind's group in one partition.
+  struct alignas(64) Member {
     const GroupTable* table;
-    const uint64_t* word;
-    uint32_t combination, order;
-    int gap, residue, sum;
+    CellMap cells;
+    uint8_t partition, group;
   };
 
-  BasicAdditivePdb(const Grid& grid, const std::vector<Group>& groups)
-      : grid_(grid), groups_(groups) {
-    COINSOLVE_ASSERT(groups.size() <= State().places.size());
-    unsigned partitions = 1;
-    for (size_t g = 0; g < groups.size(); ++g) {
-      const Group& group = groups[g];
-      Member member{{}, group.table, group.cells, uint8_t(g)};
-      for (size_t p = 0; p < kMostPartitions; ++p) {
-        member.weights[p] = int16_t((group.partitions >> p & 1) * kMostPartitions);
-      }
-      for (const Kind kind : group.kinds) {
-        COINSOLVE_ASSERT(counts_[kind] < kMostGroupsOfKind);
-        for (size_t p = 0; p < kMostPartitions; ++p) {
-          if (member.weights[p]) by_partition_[kind][p] = counts_[kind];
-        }
-        members_[kind * kMostPartitions + counts_[kind]++] = member;
-      }
-      partitions |= group.partitions;
+  // One partition's look-up for one slide.
+  struct Probe : GroupProbe {
+    int16_t sum;
+    const Member* member;
+
+    COINSOLVE_HOT void aim() { GroupProbe::aim(*member->table); }
+    // Gives the partition's sum after the slide.
+    COINSOLVE_HOT int finish() { return sum = int16_t(sum + GroupProbe::finish(*member->table)); }
+  };
+
+  // Each partition holds every kind.
+  AdditivePdb(const Grid& grid, std::vector<std::vector<Group>> partitions);
+
+  const std::vector<std::vector<Group>>& partitions() const { return partitions_; }
+
+  int load(const Board& board, State& state) const;
+  // The same for many boards, which is far quicker as their look-ups overlap.
+  void load(std::span<const Board> boards, std::span<State> states) const;
+  static int estimate(const State& state) { return state.sums[state.tightest]; }
+
+  // A slide takes a pass for each partition. The tightest goes first, as the likeliest to cut it.
+  size_t passes() const { return passes_; }
+
+  COINSOLVE_HOT void start(const State& old, Slide slide, size_t pass, Probe& probe) const {
+    const Member& member = members_[slide.kind * 2 * passes_ + old.tightest + pass];
+    probe.member = &member;
+    probe.sum = old.sums[member.partition];
+    probe.start(*member.table, old.groups[member.group], member.cells[slide.from],
+                member.cells[slide.to]);
+  }
+
+  // Makes the state after a slide from its finished probes, which are `probes[pass][slide]`.
+  COINSOLVE_HOT void follow(const State& __restrict old, const auto* probes, size_t slide,
+                            State& __restrict state) const {
+    std::memcpy(&state.groups, &old.groups, sizeof state.groups / 2);
+    if (groups_ > kMostGroups / 2) state.groups = old.groups;
+    int largest = 0;  // a sum, and then its partition in three bits
+    for (const auto& pass : std::span(probes, passes_)) {
+      const Probe& probe = pass[slide];
+      state.groups[probe.member->group] = probe.word();
+      state.sums[probe.member->partition] = probe.sum;
+      largest = std::max(largest, probe.sum << 3 | probe.member->partition);
     }
-    partitions_ = std::popcount(partitions);
-  }
-
-  int load(const Board& board, State& state) const {
-    state = {};
-    for (size_t p = 0; p < kMostPartitions; ++p) state.sums[p] = int16_t(p < partitions_ ? p : 0);
-    for (size_t g = 0; g < groups_.size(); ++g) {
-      const Group& group = groups_[g];
-      const Board own = group.seen_in(board, grid_);
-      state.places[g] = group.table->locate(own);
-      const int distance = group.table->distance(state.places[g], own.gap);
-      state.residues[g] = uint8_t(distance);
-      for (size_t p = 0; p < kMostPartitions; ++p) {
-        state.sums[p] += int16_t((group.partitions >> p & 1) * distance * kMostPartitions);
-      }
-    }
-    return settle(state, state.sums);
-  }
-
-  // For every other group the gap stays within its region, so only the coin's own groups change.
-  template <bool>
-  COINSOLVE_HOT void start(const State& old, State& state, const auto&, Slide slide) const {
-    copy_wide<offsetof(State, moved)>(&state, &old);
-    auto* moved = state.moved.data();
-    for (const Member& member : members_of(slide.kind)) {
-      GroupTable::Place place = old.places[member.group];
-      const int gap = member.cells[slide.from];
-      const uint32_t combination = member.table->move(place, gap, member.cells[slide.to]);
-      if constexpr (kPaired) {
-        *moved = member.table->word(combination, gap, place.order);
-        prefetch(*moved);
-      } else {
-        *moved = combination;
-        member.table->prefetch_combination(combination);
-      }
-      ++moved;
-      state.places[member.group] = place;
-    }
-  }
-
-  COINSOLVE_HOT void go_on(const State& state, Slide slide) const
-    requires(!kPaired)
-  {
-    const uint32_t* moved = state.moved.data();
-    for (const Member& member : members_of(slide.kind)) {
-      prefetch(word_of(member, *moved++, slide, state.places[member.group].order));
-    }
-  }
-
-  COINSOLVE_HOT int finish(State& state, Slide slide) const {
-    Sums sums = state.sums;
-    const auto* moved = state.moved.data();
-    for (const Member& member : members_of(slide.kind)) {
-      const int before = state.residues[member.group];
-      const uint32_t order = state.places[member.group].order;
-      const uint64_t* word = word_of(member, *moved++, slide, order);
-      const int change = kPaired ? GroupTable::change_to_target(word, order, before)
-                                 : member.table->change(word, order, before);
-      state.residues[member.group] = uint8_t(before + change);
-      add_multiple(sums, member.weights, int16_t(change));
-    }
-    return settle(state, sums);
-  }
-
-  // Where there are several partitions, each holds every kind. The one that gave the estimate is
-  // the likeliest to cut the child too.
-  bool can_probe() const { return partitions_ > 1; }
-
-  COINSOLVE_HOT Probe start_probe(const State& old, Slide slide) const {
-    const size_t slot = by_partition_[slide.kind][old.largest % kMostPartitions];
-    const Member& member = members_of(slide.kind).data()[slot];
-    GroupTable::Place place = old.places[member.group];
-    const int gap = member.cells[slide.from];
-    const uint32_t combination = member.table->move(place, gap, member.cells[slide.to]);
-    member.table->prefetch_combination(combination);
-    return {member.table,
-            nullptr,
-            combination,
-            place.order,
-            gap,
-            old.residues[member.group],
-            int(old.largest / kMostPartitions)};
-  }
-
-  COINSOLVE_HOT void go_on(Probe& probe) const {
-    probe.word = probe.table->word(probe.combination, probe.gap, probe.order);
-    prefetch(probe.word);
-  }
-
-  COINSOLVE_HOT int finish_probe(const Probe& probe) const {
-    return probe.sum + probe.table->change(probe.word, probe.order, probe.residue);
-  }
-
-  // The mean of the sums, in eighths of a move. No bound, but it tells more boards apart.
-  int rank(const State& state) const {
-    static_assert(kMostPartitions == 8);
-    int total = 0;
-    for (const int sum : state.sums) total += sum;
-    return total / int(partitions_);
+    state.tightest = uint16_t(largest & 7);
   }
 
  private:
-  // A kind's part in one group.
-  struct alignas(64) Member {
-    Sums weights;  // of the group's distance in each sum
-    const GroupTable* table;
-    CellMap cells;
-    uint8_t group;
-  };
-
-  std::span<const Member> members_of(int kind) const {
-    return {&members_[kind * kMostPartitions], kPaired ? size_t{2} : counts_[kind]};
-  }
-
-  COINSOLVE_HOT static const uint64_t* word_of(const Member& member, auto moved, Slide slide,
-                                               uint32_t order) {
-    if constexpr (kPaired) {
-      return moved;
-    } else {
-      return member.table->word(moved, member.cells[slide.from], order);
-    }
-  }
-
-  COINSOLVE_HOT static int settle(State& state, const Sums& sums) {
-    state.sums = sums;
-    state.largest = unsigned(largest_of(sums));
-    return int(state.largest / kMostPartitions);
-  }
-
   Grid grid_;
-  unsigned partitions_;
-  std::vector<Group> groups_;
-  std::array<uint8_t, kMaxSmallCells> counts_{};  // of each kind's groups
-  std::array<std::array<uint8_t, kMostPartitions>, kMaxSmallCells>
-      by_partition_{};  // which of those
-  std::vector<Member> members_{kMaxSmallCells * kMostPartitions};
+  std::vector<std::vector<Group>> partitions_;
+  size_t passes_, groups_ = 0;
+  // By kind and partition. The partitions come twice, so that the passes may start from any.
+  std::vector<Member> members_;
 };
-
-using AdditivePdb = BasicAdditivePdb<false>;
-using PairedPdb = BasicAdditivePdb<true>;
 
 }  // namespace coinsolve::change

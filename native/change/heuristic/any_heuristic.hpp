@@ -16,12 +16,11 @@ namespace coinsolve::change {
 
 using AnyHeuristic = std::variant<
     // For the mirror goal:
-    Mismatches, MaxPdb<uint32_t>, MaxPdb<uint64_t>, MaxOf<AdditivePdb, MaxPdb<uint32_t>>,
-    MaxOf<AdditivePdb, MaxPdb<uint64_t>>, ExactMirror,
+    Mismatches, MaxPdb<uint32_t>, MaxPdb<uint64_t>, ExactMirror,
     // For either:
     AdditivePdb,
     // For a target:
-    Manhattan, PairedPdb, SumOf<AdditivePdb, Manhattan>, TwoKindPdb, PartPdb>;
+    Manhattan, TwoKindPdb, PartPdb>;
 
 inline int estimate(const AnyHeuristic& heuristic, const Board& board) {
   const auto load = [&]<Heuristic Bound>(const Bound& chosen) {
@@ -29,6 +28,17 @@ inline int estimate(const AnyHeuristic& heuristic, const Board& board) {
     return chosen.load(board, state);
   };
   return std::visit(load, heuristic);
+}
+
+inline void estimate_each(const AnyHeuristic& heuristic, std::span<const Board> boards,
+                          int* bounds) {
+  if (const auto* additive = std::get_if<AdditivePdb>(&heuristic)) {
+    std::vector<AdditivePdb::State> states(boards.size());
+    additive->load(boards, states);
+    std::ranges::transform(states, bounds, AdditivePdb::estimate);
+  } else {
+    for (const Board& board : boards) *bounds++ = estimate(heuristic, board);
+  }
 }
 
 }  // namespace coinsolve::change

@@ -11,14 +11,14 @@
 
 namespace coinsolve::change {
 
-// For each chosen kind and each line between two rows or columns, the coins that must cross it to
+// For each kind and each line between two rows or columns, the coins that must cross it to
 // reach the target. A move takes one coin across one line. With distinct coins this is the
 // Manhattan distance; with like coins it is at most the cost of their best matching.
 class Manhattan {
  public:
   using State = int;
 
-  Manhattan(const Puzzle& puzzle, KindSet kinds) : grid_(puzzle.grid), kinds_(kinds) {
+  explicit Manhattan(const Puzzle& puzzle) : grid_(puzzle.grid), kinds_(int(puzzle.counts.size())) {
     for (int cell = 0; cell < grid_.size(); ++cell) {
       const LargeCellSet own = LargeCellSet{1} << cell;
       wanted_[puzzle.target->kinds[cell]] |= own;
@@ -29,8 +29,7 @@ class Manhattan {
 
   int load(const Board& board, State& crossings) const {
     crossings = 0;
-    for (KindSet left = kinds_; left; left &= left - 1) {
-      const int kind = std::countr_zero(left);
+    for (int kind = 0; kind < kinds_; ++kind) {
       const LargeCellSet cells = cells_holding(board.kinds, kind);
       for (int line = 0; line < grid_.cols() + grid_.rows(); ++line) {
         crossings += surplus(cells, kind, up_to_[line]);
@@ -45,8 +44,7 @@ class Manhattan {
     const LargeCellSet side =
         up_to_[kVertical ? grid_.cols() + grid_.row(first) : grid_.col(first)];
     const LargeCellSet before = cells_holding(kinds, slide.kind), after = before ^ slide.cells();
-    const int change = surplus(after, slide.kind, side) - surplus(before, slide.kind, side);
-    crossings = old + change * int(kinds_ >> slide.kind & 1);
+    crossings = old + surplus(after, slide.kind, side) - surplus(before, slide.kind, side);
   }
 
   int finish(State crossings, Slide) const { return crossings; }
@@ -57,7 +55,7 @@ class Manhattan {
   }
 
   Grid grid_;
-  KindSet kinds_;
+  int kinds_;
   std::array<LargeCellSet, kKindSlots> wanted_{};
   std::array<LargeCellSet, kMaxCells + 1> up_to_{};  // each column, then each row
 };

@@ -35,13 +35,14 @@ class MaxPdb {
   };
 
   MaxPdb(const Grid& grid, std::span<const Pattern> patterns)
-      : size_(grid.size()), count_(patterns.size()), layout_(grid) {
+      : size_(grid.size()), count_((patterns.size() + 1) / 2 * 2), layout_(grid) {
     COINSOLVE_ASSERT(count_ <= kMostPatterns);
     for (size_t p = 0; p < count_; ++p) {
-      COINSOLVE_ASSERT(patterns[p].table->code_bits() == MirrorWord<Word>::kBits);
-      views_[p] = patterns[p].table->packed();
+      const Pattern& pattern = patterns[p % patterns.size()];
+      COINSOLVE_ASSERT(pattern.table->code_bits() == MirrorWord<Word>::kBits);
+      views_[p] = pattern.table->packed();
       for (int kind = 0; kind < kMaxSmallCells; ++kind) {
-        paint_[kind][p] = layout_.everywhere(patterns[p].colouring[kind]);
+        paint_[kind][p] = layout_.everywhere(pattern.colouring[kind]);
       }
     }
   }
@@ -82,20 +83,24 @@ class MaxPdb {
       sequences[p] = window.sequence(words[p]);
       lanes[p] = window.lane(words[p]);
     }
-    for (size_t p = 0; p < count_; ++p) {
-      prefetch(rows[p] = views_[p].find(sequences[p], lanes[p]) + window.row_start);
+    for (size_t pair = 0, count = count_; pair < kMostPatterns && pair < count; pair += 2) {
+      for (const size_t p : {pair, pair + 1}) {
+        prefetch(rows[p] = views_[p].find(sequences[p], lanes[p]) + window.row_start);
+      }
     }
   }
 
   COINSOLVE_HOT int largest(const Rows& rows, int gap) const {
     const size_t column = layout_.window(gap).column;
-    int bound = 0;
-    for (size_t p = 0; p < count_; ++p) bound = std::max<int>(bound, rows[p][column]);
-    return bound;
+    uint64_t bound = 0;  // with 32 bits, gcc would take each byte to a vector register and back
+    for (size_t p = 0; p < kMostPatterns && p < count_; p += 2) {
+      bound = std::max<uint64_t>(bound, std::max(rows[p][column], rows[p + 1][column]));
+    }
+    return int(bound);
   }
 
   int size_;
-  size_t count_;
+  size_t count_;  // made even by taking one pattern twice, so that loops go by pairs
   MirrorWord<Word> layout_;
   std::array<MirrorTable::PackedView, kMostPatterns> views_{};
   std::array<Words, kMaxSmallCells>

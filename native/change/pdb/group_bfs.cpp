@@ -149,10 +149,9 @@ class GroupBfs {
   bool seed(size_t number, Pacer& pacer) const {
     const auto region = index_.region(number);
     if (!group_.target) return seed_mirrored(region, bits(next_, number), pacer);
-    if (!(region.blanks >> group_.target->gap & 1)) return false;
-    const auto goal = index_.locate(*group_.target);
-    if (goal.cells == region.cells) set_bit(bits(next_, number), goal.order);
-    return goal.cells == region.cells;
+    if (region.cells != goal_cells_ || !(region.blanks >> group_.target->gap & 1)) return false;
+    set_bit(bits(next_, number), index_.locate(*group_.target).order);
+    return true;
   }
 
   bool seed_mirrored(GroupIndex::Region region, uint64_t* goals, Pacer& pacer) const {

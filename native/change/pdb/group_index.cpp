@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "cache/memory_cache.hpp"
 #include "change/cells_holding.hpp"
@@ -75,7 +76,7 @@ GroupIndex::Totals GroupIndex::estimate(const GroupGoal& group, double regions) 
   const double orders = count_orders(group.counts, group.middle_pairs.has_value());
   const double half_sets = 2 << grid.size() / 2;
   return {double(coins), combinations * regions, orders,
-          sizeof(GroupIndex) + Pages::footprint(combinations * sizeof(Combination)) +
+          sizeof(GroupIndex) + Pages::footprint(combinations * sizeof(Record)) +
               combinations * regions * sizeof(Region) +
               Pages::footprint(orders * double(count_reorders(grid, coins)) * sizeof(uint32_t)) +
               2 * half_sets * sizeof(uint32_t)};
@@ -116,6 +117,26 @@ GroupIndex::GroupIndex(const GroupGoal& group, Budget& budget)
       uint32_t(classes_.empty() ? arrangements_.orders(arrangements_.full()) : classes_.size());
   find_regions(budget);
   tabulate_reorders(budget);
+  packs_orders_ = classes_.empty() && coins_ <= 8;
+  if (packs_orders_) tabulate_packed();
+}
+
+uint32_t GroupIndex::pack(uint32_t order) const {
+  Kinds coins;
+  read_order(order, coins.data());
+  uint32_t packed = 0;
+  for (int place = 0; place < coins_; ++place) packed |= uint32_t{coins[place]} << 3 * place;
+  return packed;
+}
+
+// Orders that begin alike lie in a row. The head gives the first of them, and the tail the rest.
+void GroupIndex::tabulate_packed() {
+  for (uint32_t order = 0, first = 0, head = kHalves; order < orders_; ++order) {
+    const uint32_t packed = pack(order);
+    if (std::exchange(head, packed % kHalves) != packed % kHalves) first = order;
+    head_[head] = uint16_t(first);
+    tail_[packed / kHalves] = uint16_t(order - first);
+  }
 }
 
 // In the first order of a class, kinds of equal counts begin in the order of their numbers.
@@ -161,21 +182,20 @@ GroupIndex::Place GroupIndex::locate(const Board& board) const {
 }
 
 void GroupIndex::find_regions(Budget& budget) {
-  combinations_ = Pages(ranks_.count() * sizeof(Combination));
-  Combination* next = combinations_.as<Combination>();
+  records_ = Pages(ranks_.count() * sizeof(Record));
+  Record* next = records_.as<Record>();
   regions_.reserve(size_t(ranks_.count() * regions_per_combination(grid_, coins_)));
   Pacer pacer(budget);
   for (CellSet cells = ranks_.first(); cells <= grid_.all(); cells = ranks_.next(cells)) {
     pacer.tick();
-    Combination combination{uint32_t(regions_.size()), {}};
+    Record record{uint32_t(regions_.size()), {}};
     for_regions(grid_, cells, [&](CellSet blanks) {
       for (CellSet left = blanks; left; left &= left - 1) {
-        combination.region_of[std::countr_zero(left)] =
-            uint8_t(regions_.size() - combination.first_region);
+        record.region_of[std::countr_zero(left)] = uint8_t(regions_.size() - record.first_region);
       }
       regions_.push_back({cells, blanks});
     });
-    *next++ = combination;
+    *next++ = record;
   }
 }
 

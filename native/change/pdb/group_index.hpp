@@ -42,6 +42,8 @@ class GroupIndex {
  public:
   struct Totals {
     double coins, regions, orders, bytes;
+
+    double states() const { return regions * orders; }
   };
   // The mean number of regions that `coins` coins leave, from a fixed sample, rounded well up.
   static double regions_per_combination(const Grid& grid, int coins);
@@ -69,19 +71,17 @@ class GroupIndex {
   // `board` has kNoCoin for all coins outside the group.
   Place locate(const Board& board) const;
 
-  uint32_t combination_number(CellSet cells) const { return ranks_.rank(cells); }
-  const void* combination(uint32_t number) const {
-    return combinations_.as<Combination>() + number;
-  }
-  uint32_t region_in(uint32_t number, int gap) const {
-    const Combination& combination = combinations_.as<Combination>()[number];
-    COINSOLVE_ASSERT(regions_[combination.first_region + combination.region_of[gap]].blanks >> gap &
-                     1);
-    return combination.first_region + combination.region_of[gap];
-  }
-  uint32_t region_number(CellSet cells, int gap) const {
-    return region_in(ranks_.rank(cells), gap);
-  }
+  // The regions of one combination.
+  struct alignas(32) Record {
+    uint32_t first_region;
+    std::array<uint8_t, kMaxSmallCells> region_of;
+
+    uint32_t region(size_t gap) const { return first_region + region_of[gap]; }
+  };
+  static_assert(sizeof(Record) == 32, "one look-up touches one cache line");
+
+  const Record* record(CellSet cells) const { return records_.as<Record>() + ranks_.rank(cells); }
+  uint32_t region_number(CellSet cells, int gap) const { return record(cells)->region(gap); }
 
   // Of the coin in this cell, in the order.
   static int place(CellSet cells, int cell) {
@@ -90,6 +90,21 @@ class GroupIndex {
   // Each order's successor when a coin goes from one place to another.
   const uint32_t* reorder(int from, int to) const { return reorders_[from][to]; }
   bool keeps_order(const uint32_t* reordering) const { return reordering == reorders_[0][0]; }
+
+  // A search can carry up to eight coins as they are, three bits a place, the first lowest. Their
+  // rank is then the sum of two small tables, where `reorder` would miss the cache.
+  bool packs_orders() const { return packs_orders_; }
+  uint32_t pack(uint32_t order) const;
+  uint32_t rank_packed(uint32_t packed) const {
+    return head_[packed % kHalves] + tail_[packed / kHalves];
+  }
+  // For a number, or for a vector of them.
+  template <class Word>
+  COINSOLVE_HOT static void move_in_packed(Word& packed, const Word& from, const Word& to) {
+    const Word ones = ~Word{}, from_on = ones << 3 * from, to_on = ones << 3 * to;
+    const Word coin = packed >> 3 * from & 7, rest = (packed & ~from_on) | (packed >> 3 & from_on);
+    packed = (rest & ~to_on) | coin << 3 * to | (rest & to_on) << 3;
+  }
 
   // Offers `accept(from, to)` each way that a coin can slide into the region, until it says true.
   template <class Accept>
@@ -104,17 +119,13 @@ class GroupIndex {
   }
 
  private:
-  struct alignas(32) Combination {
-    uint32_t first_region;
-    std::array<uint8_t, kMaxSmallCells> region_of;
-  };
-
-  static_assert(sizeof(Combination) == 32, "one look-up touches one cache line");
+  static constexpr uint32_t kHalves = 1 << 12;  // the values of four packed coins
 
   uint32_t order_of(Kinds coins) const;
   void list_classes(Kinds& coins, Counts& left, int placed);
   void find_regions(Budget& budget);
   void tabulate_reorders(Budget& budget);
+  void tabulate_packed();
 
   Grid grid_;
   Counts counts_;
@@ -124,10 +135,12 @@ class GroupIndex {
   uint32_t orders_;
   Combinations ranks_;
   std::array<CellSet, kMaxSmallCells> around_{};
-  Pages combinations_;
+  Pages records_;
   std::vector<Region> regions_;
   Pages reorder_pages_;
   std::array<std::array<uint32_t*, 32>, kMaxSmallCells> reorders_{};  // [old place][new place]
+  bool packs_orders_;
+  std::array<uint16_t, kHalves> head_, tail_;
 };
 
 }  // namespace coinsolve::change

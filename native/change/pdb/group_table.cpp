@@ -18,10 +18,10 @@ Work GroupTable::work(const GroupIndex::Totals& totals, bool to_target) {
   Work work{.tables = 1, .group_orders = totals.orders};
   if (to_target) {
     work.target_regions = totals.regions;
-    work.target_states = totals.regions * totals.orders;
+    work.target_states = totals.states();
   } else {
     work.mirror_regions = totals.regions;
-    work.mirror_states = totals.regions * totals.orders;
+    work.mirror_states = totals.states();
   }
   return work;
 }
@@ -58,7 +58,7 @@ std::optional<GroupGoal> GroupTable::target_of(const std::string& key, const Gri
 GroupTable::GroupTable(const GroupGoal& group, Budget& budget)
     : group_(group),
       index_(GroupIndex::of(group, budget)),
-      goal_cells_(group.target ? locate(*group.target).cells : 0) {
+      goal_cells_(group.target ? index_->locate(*group.target).cells : 0) {
   const auto words = uint32_t((size_t{index_->orders()} + 63) / 64);
   plane_words_ = index_->regions() * words;
   // A region's two planes lie side by side, so that a look-up often finds both in one cache line.
@@ -74,27 +74,53 @@ Pages GroupTable::compute_payload(Budget& budget) const {
   return planes;
 }
 
-// The table holds no whole distance, so walk downhill to the goal and count the steps.
-int GroupTable::distance(Place place, int gap) const {
-  uint32_t region = index_->region_number(place.cells, gap);
-  const int parity = group_.grid.parity(place.cells ^ goal_cells_);
-  const int first =
-      residue(word(index_->combination_number(place.cells), gap, place.order), place.order, parity);
-  for (int steps = 0; steps < kLongestDescent; ++steps) {
-    const bool descended = index_->find_slide(index_->region(region), [&](int from, int to) {
-      Place next = place;
-      const uint32_t combination = move(next, from, to);
-      const uint64_t* entry = word(combination, from, next.order);
-      if (change(entry, next.order, first - steps) >= 0) return false;
-      place = next;
-      region = index_->region_number(next.cells, from);
-      return true;
-    });
-    if (descended) continue;
-    COINSOLVE_ASSERT(steps % 4 == first);
-    return steps;
-  }
-  throw std::logic_error("a pattern database does not lead to its goal");
+GroupWord GroupTable::locate(const Board& board) const {
+  const auto [cells, order] = index_->locate(board);
+  const uint64_t* entry = word(index_->region_number(cells, board.gap), order);
+  return {cells | residue(entry, order, group_.grid.parity(cells ^ goal_cells_))
+                      << GroupWord::kResidue,
+          index_->packs_orders() ? index_->pack(order) : order};
+}
+
+GroupWalk::GroupWalk(const GroupTable& table, const Board& board)
+    : table_(table), origin_(table.locate(board)) {
+  arrive(origin_, board.gap);
+}
+
+COINSOLVE_HOT void GroupWalk::arrive(GroupWord word, int gap) {
+  const GroupIndex& index = table_.index();
+  here_ = word;
+  blanks_ = index.region(index.region_number(word.cells(), gap)).blanks;
+  coins_ = word.cells() & index.grid().grown(blanks_);
+  holes_ = 0;
+}
+
+// False if no slide is left, which is so only at the goal.
+COINSOLVE_HOT bool GroupWalk::try_slide() {
+  if (coins_ == 0) return false;
+  const int from = std::countr_zero(coins_);
+  if (holes_ == 0) holes_ = blanks_ & table_.index().grid().grown(CellSet{1} << from);
+  probe_.start(table_, here_, from, std::countr_zero(holes_));
+  holes_ &= holes_ - 1;
+  if (holes_ == 0) coins_ &= coins_ - 1;
+  return true;
+}
+
+void GroupWalk::finish_all(std::span<GroupWalk> walks) {
+  std::vector<GroupWalk*> under_way;
+  under_way.reserve(walks.size());
+  for (GroupWalk& walk : walks) under_way.push_back(&walk);
+  dispatch(has_fast_instructions(), [&] {
+    while (!under_way.empty()) {
+      std::erase_if(under_way, [](GroupWalk* walk) { return !walk->try_slide(); });
+      for (GroupWalk* walk : under_way) walk->probe_.aim(walk->table_);
+      for (GroupWalk* walk : under_way) {
+        if (walk->probe_.finish(walk->table_) >= 0) continue;
+        walk->arrive(walk->probe_.word(), walk->probe_.gap());
+        if (++walk->steps_ > kLongestDescent) throw std::logic_error("a table leads to no goal");
+      }
+    }
+  });
 }
 
 }  // namespace coinsolve::change

@@ -6,15 +6,26 @@
 // target, and two for the mirror goal.
 #pragma once
 
+#include <span>
+
 #include "change/pdb/group_index.hpp"
 #include "change/pdb/planned_table.hpp"
 
 namespace coinsolve::change {
 
+// All that a search knows of a group.
+struct GroupWord {
+  static constexpr int kResidue = 30;
+
+  uint32_t cells_and_residue;  // the top two bits are the distance, modulo 4
+  uint32_t order;              // packed, if the table's index packs orders
+
+  CellSet cells() const { return cells_and_residue % (1u << kResidue); }
+  uint32_t residue() const { return cells_and_residue >> kResidue; }
+};
+
 class GroupTable final : public Table {
  public:
-  using Place = GroupIndex::Place;
-
   static PlanFor<GroupTable> plan(const GroupGoal& group, double regions_per_combination);
   // The goal that a stored table's key draws, if it is a group's target on this grid.
   static std::optional<GroupGoal> target_of(const std::string& key, const Grid& grid);
@@ -27,49 +38,96 @@ class GroupTable final : public Table {
   uint64_t states() const override { return index_->regions() * index_->orders(); }
   Pages compute_payload(Budget& budget) const override;
 
+  const GroupIndex& index() const { return *index_; }
   // `board` has kNoCoin for the other coins.
-  Place locate(const Board& board) const { return index_->locate(board); }
-  // For a place from which the goal can be reached. This takes a look-up for each move.
-  int distance(Place place, int gap) const;
+  GroupWord locate(const Board& board) const;
 
-  // Slides a coin of the group, and gives the number of the new combination.
-  COINSOLVE_HOT uint32_t move(Place& place, int from, int to) const {
-    const int before = GroupIndex::place(place.cells, from);
-    place.cells ^= CellSet{1} << from | CellSet{1} << to;
-    place.order = index_->reorder(before, GroupIndex::place(place.cells, to))[place.order];
-    return index_->combination_number(place.cells);
+  // Where the bit of weight 2 in a state's distance lies.
+  COINSOLVE_HOT const uint64_t* word(uint32_t region, uint32_t order) const {
+    return payload().as<uint64_t>() + region * stride_ + order / 64;
   }
-  COINSOLVE_HOT void prefetch_combination(uint32_t number) const {
-    prefetch(index_->combination(number));
-  }
-  // The word for `change`.
-  COINSOLVE_HOT const uint64_t* word(uint32_t combination, int gap, uint32_t order) const {
-    return payload().as<uint64_t>() + index_->region_in(combination, gap) * stride_ + order / 64;
-  }
-
-  // What that move adds to the distance, -1, 0 or 1, given the last distance modulo 4.
-  COINSOLVE_HOT int change(const uint64_t* word, uint32_t order, int before) const {
-    if (group_.target) return change_to_target(word, order, before);
-    return ((residue(word, order, 0) - before + 1) & 3) - 1;
-  }
-  // One more and one less than a distance differ in the bit that a target's table holds.
-  COINSOLVE_HOT static int change_to_target(const uint64_t* word, uint32_t order, int before) {
-    return 1 - ((int(*word >> order % 64) << 1 ^ (before + 1)) & 2);
+  // The distance modulo 4, given its parity in case the table does not hold that.
+  COINSOLVE_HOT uint32_t residue(const uint64_t* word, uint32_t order, uint32_t parity) const {
+    if (!group_.target) parity = uint32_t(word[to_ones_] >> order % 64);
+    return uint32_t(*word >> order % 64 & 1) * 2 + parity % 2;
   }
 
  private:
-  // The distance modulo 4, given its parity in case the table does not hold that.
-  int residue(const uint64_t* word, uint32_t order, int parity) const {
-    if (!group_.target) parity = int(word[to_ones_] >> order % 64 & 1);
-    return int(*word >> order % 64 & 1) * 2 + parity;
-  }
-
   GroupGoal group_;
   std::shared_ptr<const GroupIndex> index_;
   size_t plane_words_;
   size_t stride_;       // in words, from one region to the next
   size_t to_ones_;      // from a word of twos to that of ones
   CellSet goal_cells_;  // of a target
+};
+
+// The look-up after a slide. It misses the cache twice, in the index and then in the table, so it
+// has three stages, and its caller takes many probes through each in turn.
+class GroupProbe {
+ public:
+  COINSOLVE_HOT void start(const GroupTable& table, GroupWord word, int from, int to) {
+    const GroupIndex& index = table.index();
+    const uint32_t old_place = GroupIndex::place(word.cells_and_residue, from);
+    word.cells_and_residue ^= CellSet{1} << from | CellSet{1} << to;
+    const uint32_t place = GroupIndex::place(word.cells_and_residue, to);
+    if (index.packs_orders()) {
+      GroupIndex::move_in_packed(word.order, old_place, place);
+      rank_ = index.rank_packed(word.order);
+    } else {
+      rank_ = word.order = index.reorder(old_place, place)[word.order];
+    }
+    word_ = word;
+    gap_ = uint8_t(from);
+    prefetch(record_ = index.record(word.cells()));
+  }
+
+  COINSOLVE_HOT void aim(const GroupTable& table) {
+    prefetch(entry_ = table.word(record_->region(gap_), rank_));
+  }
+
+  // What the slide adds to the distance: -1, 0 or 1.
+  COINSOLVE_HOT int finish(const GroupTable& table) {
+    const uint32_t nearer = word_.residue() - 1;
+    const int change = int((table.residue(entry_, rank_, nearer) - nearer) % 4) - 1;
+    word_.cells_and_residue += uint32_t(change) << GroupWord::kResidue;
+    return change;
+  }
+
+  GroupWord word() const { return word_; }
+  int gap() const { return gap_; }
+
+ private:
+  union {
+    const GroupIndex::Record* record_;  // until `aim`
+    const uint64_t* entry_;
+  };
+  GroupWord word_;
+  uint32_t rank_;
+  uint8_t gap_;
+};
+
+// A table holds no whole distance, so that is found by walking downhill to the goal.
+class GroupWalk {
+ public:
+  // `board` has kNoCoin for the other coins, and its goal can be reached.
+  GroupWalk(const GroupTable& table, const Board& board);
+
+  // The walks try a slide each by turns, which overlaps their look-ups.
+  static void finish_all(std::span<GroupWalk> walks);
+
+  GroupWord origin() const { return origin_; }
+  int steps() const { return steps_; }
+
+ private:
+  void arrive(GroupWord word, int gap);
+  bool try_slide();
+
+  const GroupTable& table_;
+  GroupWord origin_, here_;
+  CellSet blanks_;         // that the gap can reach
+  CellSet coins_, holes_;  // untried: the coins beside those, and the ways of the first such coin
+  int steps_ = 0;
+  GroupProbe probe_;
 };
 
 }  // namespace coinsolve::change

@@ -157,10 +157,10 @@ class MirrorBfs {
 
   void link(const Block& block, Pacer& pacer) const {
     const Family& family = index_.family(block);
+    Kinds coins{};
+    index_.read_sequence(block, block.offset, coins.data());
     for (uint32_t sequence = block.offset; sequence < block.end(); ++sequence) {
       pacer.tick(half_);
-      Kinds coins;
-      index_.read_sequence(block, sequence, coins.data());
       for (int gap = 0; gap < half_; ++gap) {
         // The coin under the gap rises past the rest of a row's length.
         Kinds moved = coins;
@@ -170,6 +170,7 @@ class MirrorBfs {
         links(family, gap, kDown)[sequence] = below;
         links(family, gap, kUp)[below] = sequence;
       }
+      index_.next_sequence(coins.data());
     }
   }
 

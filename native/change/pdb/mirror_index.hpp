@@ -63,6 +63,12 @@ class MirrorIndex {
 
   uint32_t sequence_number(uint32_t family, const Kind* sequence) const;
   void read_sequence(const Block& block, uint32_t number, Kind* sequence) const;
+  // Makes it the one with the next number in its block, which is quicker than reading that.
+  void next_sequence(Kind* sequence) const {
+    Kind* const tail = sequence + grid_.half();
+    if (!std::next_permutation(sequence, tail))
+      std::next_permutation(tail, tail + grid_.cols() - 1);
+  }
   void read_lane(const Family& family, uint32_t lane, Kind* coins) const {
     orders_.unrank({family.lane_bag, lane}, coins);
   }

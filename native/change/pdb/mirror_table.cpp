@@ -103,11 +103,12 @@ void MirrorTable::index_codes(int bits, Budget& budget) {
   Pacer pacer(budget);
   Kinds coins{};
   for (const auto& block : index_.blocks()) {
+    index_.read_sequence(block, block.offset, coins.data());
     for (uint32_t sequence = block.offset; sequence < block.end(); ++sequence) {
       pacer.tick();
-      index_.read_sequence(block, sequence, coins.data());
       by_sequence_.as<uint32_t>()[pack(coins, sequence_length(grid), bits)] =
           uint32_t(index_.entry(index_.family(block), sequence, 0, 0));
+      index_.next_sequence(coins.data());
     }
   }
   for (const auto& family : index_.families()) {

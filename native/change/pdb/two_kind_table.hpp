@@ -1,5 +1,4 @@
-// The distance of every board of two kinds from a target. For merged kinds it is a pattern
-// database.
+// The distance of every board of two kinds from a target.
 //
 // Its bits are those of a GroupTable for all the coins, in the same file. But a board's order is
 // just the rank of a string of bits, so it needs none of that table's gigabytes of reorderings.

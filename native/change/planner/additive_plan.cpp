@@ -13,16 +13,19 @@ namespace {
 
 constexpr size_t kMostFamilies = 4096;  // of disjoint stored groups that are weighed
 
-}  // namespace
+struct PlannedGroup {
+  Group group;
+  GroupGoal goal;  // as the group sees the puzzle's
+  TableSlot<GroupTable> slot;
 
-std::vector<Group> PlannedGroups::with(const Tables& tables) const {
-  std::vector<Group> bound = groups;
-  for (size_t g = 0; g < bound.size(); ++g) {
-    bound[g].table = slots[g].in(tables);
-    if (bound[g].table->goal() != goals[g]) throw std::logic_error("a table is for another goal");
+  Group with(const Tables& tables) const {
+    const GroupTable* table = slot.in(tables);
+    if (table->goal() != goal) throw std::logic_error("a table is for another goal");
+    return {group.kinds, group.cells, table};
   }
-  return bound;
-}
+};
+
+}  // namespace
 
 AdditivePlanner::AdditivePlanner(const Puzzle& puzzle, Partitioner& partitioner)
     : puzzle_(puzzle), partitioner_(partitioner), symmetries_(symmetries(puzzle.grid)) {}
@@ -78,19 +81,14 @@ const AdditivePlanner::Shape& AdditivePlanner::shape_of(KindSet kinds) {
   return least;
 }
 
-size_t AdditivePlanner::table_number(KindSet group) {
-  return puzzle_.target ? shape_of(group).number : 0;
-}
-
 double AdditivePlanner::count_states(const Partition& groups) {
   double states = 0;
   for (auto group = groups.begin(); group != groups.end(); ++group) {
     const auto is_alike = [&](KindSet other) {
-      return table_number(other) == table_number(*group);
+      return shape_of(other).number == shape_of(*group).number;
     };
-    if (std::any_of(groups.begin(), group, is_alike)) continue;
-    const auto totals = partitioner_.estimate(*group);
-    states += totals.regions * totals.orders;
+    if (std::none_of(groups.begin(), group, is_alike))
+      states += partitioner_.estimate(*group).states();
   }
   return states;
 }
@@ -117,49 +115,46 @@ std::vector<Partition> AdditivePlanner::reflections(const Partition& partition) 
 
 // The first group of each shape is looked up as it lies. A later one is turned to their common
 // least image, and from there back to the first.
-PlannedGroups AdditivePlanner::plan(const std::vector<Partition>& partitions, Tier& tier) {
-  std::vector<KindSet> known;
-  PlannedGroups planned;
-  std::map<size_t, std::pair<size_t, TableSlot<GroupTable>>>
-      tables;  // by number: the first's image
-  const auto add = [&](KindSet kinds) {
-    Group& group = planned.groups.emplace_back(as_it_lies(kinds));
+Tier AdditivePlanner::plan(const std::vector<Partition>& partitions) {
+  Tier tier;
+  std::map<size_t, std::pair<size_t, TableSlot<GroupTable>>> firsts;  // by number: image and table
+  const auto plan_group = [&](KindSet kinds) -> PlannedGroup {
+    Group group = as_it_lies(kinds);
     const auto stored = std::find_if(stored_.begin(), stored_.end(), [&](auto& each) {
       if (puzzle_.target) return each.first == kinds;
       return partitioner_.counts_of(each.first) == partitioner_.counts_of(kinds);
     });
     if (stored != stored_.end()) {
       if (puzzle_.target) group = stored->second.group;
-      planned.goals.push_back(goal_of(group, stored->second.is_old));
-      return tier.use(stored->second.plan);
+      return {group, goal_of(group, stored->second.is_old), tier.use(stored->second.plan)};
     }
-    if (!puzzle_.target) return tier.use(plan_table(planned.goals.emplace_back(goal_of(group))));
+    if (!puzzle_.target) return {group, goal_of(group), tier.use(plan_table(goal_of(group)))};
     const Shape& shape = shape_of(kinds);
-    if (!tables.contains(shape.number)) {
+    if (!firsts.contains(shape.number)) {
       own_target(kinds, group);
-      tables[shape.number] = {shape.image, tier.use(plan_table(goal_of(group)))};
+      firsts[shape.number] = {shape.image, tier.use(plan_table(goal_of(group)))};
     }
-    const auto [image, slot] = tables[shape.number];
+    const auto [image, slot] = firsts[shape.number];
     const CellMap& first = symmetries_[image];
     for (int cell = 0; cell < puzzle_.grid.size(); ++cell) {
       const auto back = std::find(first.begin(), first.end(), symmetries_[shape.image][cell]);
       group.cells[cell] = uint8_t(back - first.begin());
     }
     own_target(kinds, group);
-    planned.goals.push_back(goal_of(group));
-    return slot;
+    return {group, goal_of(group), slot};
   };
+  std::vector<std::vector<PlannedGroup>> planned(partitions.size());
   for (size_t p = 0; p < partitions.size(); ++p) {
-    for (const KindSet kinds : partitions[p]) {
-      const size_t g = std::find(known.begin(), known.end(), kinds) - known.begin();
-      if (g == known.size()) {
-        known.push_back(kinds);
-        planned.slots.push_back(add(kinds));
-      }
-      planned.groups[g].partitions |= 1u << p;
-    }
+    for (const KindSet kinds : partitions[p]) planned[p].push_back(plan_group(kinds));
   }
-  return planned;
+  tier.make_heuristic = [planned = std::move(planned), grid = puzzle_.grid](const Tables& tables) {
+    std::vector<std::vector<Group>> groups(planned.size());
+    for (size_t p = 0; p < planned.size(); ++p) {
+      for (const PlannedGroup& each : planned[p]) groups[p].push_back(each.with(tables));
+    }
+    return AdditivePdb(grid, std::move(groups));
+  };
+  return tier;
 }
 
 // A key draws its table's goal. Each turn of that drawing covers some kinds, and the table serves
@@ -222,11 +217,12 @@ std::vector<Partition> AdditivePlanner::stored_partitions(const Catalogue& catal
     const KindSet rest = all & ~covered(family);
     double merit = rest ? merit_of(rest, cheap) : 0;
     for (const KindSet group : family) merit += merit_of(group, HUGE_VAL);
-    if (family.size() <= kMostGroups) by_merit[std::round(merit)].push_back(family);
+    by_merit[std::round(merit)].push_back(family);
   }
   if (by_merit.empty()) return {};
   std::vector<Partition> partitions = by_merit.rbegin()->second;
   for (Partition& partition : partitions) partition = partitioner_.strips(cap, partition);
+  std::erase_if(partitions, [](const Partition& each) { return each.size() > kMostGroups; });
   return partitions;
 }
 

@@ -9,29 +9,18 @@
 
 namespace coinsolve::change {
 
-// The groups of some partitions, each once, and each one's table.
-struct PlannedGroups {
-  std::vector<Group> groups;
-  std::vector<GroupGoal> goals;  // as each group sees the puzzle's
-  std::vector<TableSlot<GroupTable>> slots;
-
-  // Throws std::logic_error if a table was built for another goal.
-  std::vector<Group> with(const Tables& tables) const;
-};
-
 class AdditivePlanner {
  public:
   AdditivePlanner(const Puzzle& puzzle, Partitioner& partitioner);
 
-  // Adds to `tier` the tables that it lacks.
-  PlannedGroups plan(const std::vector<Partition>& partitions, Tier& tier);
+  // With its tables and its heuristic, but as yet no strength or price. Making the heuristic throws
+  // std::logic_error if a table was built for another goal.
+  Tier plan(const std::vector<Partition>& partitions);
   // The best ways to divide the coins among the largest of these tables, with cheaper ones for the
   // rest. From here on, `plan` uses the stored table for any group that has one.
   std::vector<Partition> stored_partitions(const Catalogue& catalogue);
-  // The states in the tables that these groups need.
+  // The states in the tables that these groups of a target need.
   double count_states(const Partition& groups);
-  // Groups that have the same number share a table.
-  size_t table_number(KindSet group);
   // The images of a partition under the symmetries that leave the target as it is, but for names.
   std::vector<Partition> reflections(const Partition& partition) const;
 
@@ -44,9 +33,9 @@ class AdditivePlanner {
     bool operator==(const Goal&) const = default;
   };
   struct Shape {
-    Goal goal;     // the least of the group's images
-    size_t image;  // the symmetry that gives it
-    size_t number = 0;
+    Goal goal;          // the least of the group's images
+    size_t image;       // the symmetry that gives it
+    size_t number = 0;  // groups that have the same one share a table
   };
 
   struct Stored {

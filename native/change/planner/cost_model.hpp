@@ -18,9 +18,8 @@ struct Work {
   double group_orders = 0;
   double two_kind_states = 0, part_states = 0;
   // Of expanding nodes:
-  double mismatch_nodes = 0, manhattan_nodes = 0, table_nodes = 0, full_table_nodes = 0;
-  double mirror_patterns = 0, mirror_partitions = 0, target_partitions = 0, two_kind_patterns = 0;
-  double parts = 0;
+  double mismatch_nodes = 0, manhattan_nodes = 0, vector_nodes = 0, part_nodes = 0;
+  double pattern_nodes = 0, patterns = 0, additive_nodes = 0, partitions = 0;
 
   double cost() const;
 };
@@ -32,40 +31,35 @@ inline auto amounts(const Work& work) {
 struct CostModel {
   // Nanoseconds for each step. `python -m bench.fit_costs` fits these. They are its figures,
   // rounded and scaled alike to keep `target_states`, on which the sizes of the tiers depend.
-  Work step{.tables = 6e4,
-            .mirror_tables = 1.2e5,
+  Work step{.tables = 3e4,
+            .mirror_tables = 6e4,
             .mirror_entries = 2,
             .mirror_words = 120,
             .mirror_links = 80,
             .target_regions = 400,
             .target_states = 4.5,
-            .mirror_regions = 750,
-            .mirror_states = 17,
+            .mirror_regions = 600,
+            .mirror_states = 14,
             .group_orders = 330,
             .two_kind_states = 11,
             .part_states = 34,
             .mismatch_nodes = 34,
             .manhattan_nodes = 31,
-            .table_nodes = 49,
-            .full_table_nodes = 60,
-            .mirror_patterns = 3.5,
-            .mirror_partitions = 50,
-            .target_partitions = 34,
-            .two_kind_patterns = 9,
-            .parts = 3};
+            .vector_nodes = 42,
+            .part_nodes = 28,
+            .pattern_nodes = 40,
+            .patterns = 2.5,
+            .additive_nodes = 35,
+            .partitions = 25};
   // Nodes fall as a power of a table's size, which that script measures at 0.3 to 0.65. A tier
   // is chosen by the hopeful one, since a step too short can be followed by another. It must pay
   // even by the safe one.
   double hoped_power = 0.8, safe_power = 0.4;
 
-  // Smaller tables mostly stay in the processor's cache, and probing them saves nothing.
-  double bytes_worth_probing = 4e7;
   double loaded_byte = 0.25;
   double pruned_sequence = 120;
   // Duplicate pruning saves about this share of a search for every two moves that it looks further.
   double saved_by_pruning = 0.1;
-  // Where any shortest solution will do, a beam may take this share of the next iteration's nodes.
-  double share_for_beam = 0.08;
   double fewest_nodes = 16;  // of a search, however good its heuristic
 
   // The strength that would come of keeping all close coins in one group.
@@ -74,24 +68,16 @@ struct CostModel {
   double weight_of_first = 1.7;
   // A partition gives up this share of its close pairs to halve the tables that it needs.
   double pairs_for_halving = 0.04;
-  // Further partitions gain this for each conflict of coins that they show on average. They must
-  // gain the second for each group that they add, and the third for all the tables allowed.
-  double strength_of_conflict = 3.5, strength_for_group = 0.06, strength_for_tables = 0.15;
-  // Such partitions may need this many times the tables of the first ones.
-  double most_tables_for_pool = 3.01;
   // What several partitions gain over one for the mirror goal, and what a part's table gains over a
   // group's of the same size.
   double strength_of_shuffles = 2, strength_of_part = 6.3;
-  // What a table gains by counting every move, where like coins leave additive tables little to
-  // count.
-  double strength_of_gap = 2.5;
 
   // Tiers are planned for tables that cost up to the smallest, and then so many times as much.
   double smallest_for_mirror = 1e5, smallest_for_target = 3e5;
   double table_growth = 3, largest_table = 1e12;
   // Below these costs, the thing named takes more time than it saves.
   double worth_pricing = 3e4, worth_asking_disk = 5e6, worth_choosing_groups = 2e7;
-  double worth_storing = 5e7, worth_pooling = 3e8;
+  double worth_storing = 5e7;
   // A stored table that is so many times cheaper than another is left out of a tier made from them.
   double range_of_stored = 30;
   // A forecast from few boards is believed only after searching for a share of what it would have

@@ -17,20 +17,38 @@ namespace {
 constexpr size_t kKindsWorthAdding = 7;
 constexpr int kMostShuffles = 16;
 
-template <class Word>
-AnyHeuristic combine(const Grid& grid, const std::vector<Pattern>& patterns,
-                     const std::vector<Group>& groups) {
-  if (patterns.empty()) return AdditivePdb(grid, groups);
-  const MaxPdb<Word> merged(grid, patterns);
-  if (groups.empty()) return merged;
-  return MaxOf<AdditivePdb, MaxPdb<Word>>{{grid, groups}, merged};
+// The first partition, and others with kinds of equal counts exchanged, which need no more tables.
+std::vector<Partition> shuffled(const Counts& counts, const Partition& first) {
+  std::vector<Partition> partitions{first};
+  std::set<KindSet> groups(first.begin(), first.end());
+  Kinds names;
+  std::iota(names.begin(), names.end(), Kind{0});
+  Random random(0);
+  const size_t most = std::min(kMostPartitions, kMostGroups / first.size());
+  for (int tries = 0; tries < kMostShuffles && partitions.size() < most; ++tries) {
+    for (size_t kind = 0, alike = 0; kind < counts.size(); kind += alike) {
+      alike = std::count(counts.begin(), counts.end(), counts[kind]);
+      random.shuffle(&names[kind], alike);
+    }
+    Partition renamed(first.size());
+    for (size_t g = 0; g < first.size(); ++g) {
+      for (size_t kind = 0; kind < counts.size(); ++kind)
+        renamed[g] |= (first[g] >> kind & 1) << names[kind];
+    }
+    const size_t known = groups.size();
+    groups.insert(renamed.begin(), renamed.end());
+    if (groups.size() > known) partitions.push_back(renamed);
+  }
+  return partitions;
 }
 
+// Additive tables for many kinds. Patterns for few, and while the first kind, which has the most
+// coins, is too large for a group.
 class MirrorPlanner {
  public:
   explicit MirrorPlanner(const Puzzle& puzzle)
       : puzzle_(puzzle), partitioner_(puzzle), additive_(puzzle, partitioner_) {
-    if (adds() && puzzle.counts[0] <= 2) return;  // groups of pairs leave patterns nothing to add
+    if (adds() && puzzle.counts[0] <= 2) return;  // the table of a pair is always cheap
     // An abstraction with a colour for each kind would be the full table.
     for (const size_t colours : {2, 3}) {
       if (colours < puzzle.counts.size() && MirrorTable::code_bits(puzzle.grid, colours)) {
@@ -41,22 +59,17 @@ class MirrorPlanner {
     if (puzzle.counts.size() == 2) in_two_ = abstractions(puzzle.counts, 2);
   }
 
-  // The strongest tiers whose tables each cost at most `cap`. One may have no plans.
-  std::vector<Tier> within(double cap) {
-    // Beside groups, patterns add little.
-    const double most = adds() ? cap / kCosts.range_of_stored : cap;
-    const auto is_cheap = [&](const TablePlan& plan) { return plan.build_cost <= most; };
-    if (!adds()) return {tier(is_cheap, {})};
-    const auto partitions = shuffled(partitioner_.strips(cap));
-    return {tier(is_cheap, {partitions[0]}), tier(is_cheap, partitions)};
+  // The strongest tier whose tables each cost at most `cap`. It may have no plans.
+  Tier within(double cap) {
+    if (adds() && partitioner_.fits(1, cap)) return additive_tier(partitioner_.strips(cap));
+    return pattern_tier([&](const TablePlan& plan) { return plan.build_cost <= cap; });
   }
 
   Tier stored(const Catalogue& catalogue) {
-    const auto is_at_hand = [&](const TablePlan& plan) {
-      return !plan.worth_storing || catalogue.contains(plan.key);
-    };
     const auto partitions = additive_.stored_partitions(adds() ? catalogue : Catalogue{});
-    return tier(is_at_hand, partitions.empty() ? partitions : shuffled(partitions[0]));
+    if (!partitions.empty()) return additive_tier(partitions[0]);
+    return pattern_tier(
+        [&](const TablePlan& plan) { return !plan.worth_storing || catalogue.contains(plan.key); });
   }
 
  private:
@@ -64,66 +77,41 @@ class MirrorPlanner {
 
   bool adds() const { return puzzle_.counts.size() >= kKindsWorthAdding; }
 
-  // With kinds of equal counts exchanged, which needs no more tables.
-  std::vector<Partition> shuffled(const Partition& first) const {
-    std::vector<Partition> partitions{first};
-    if (covered(first) + 1 != KindSet{1} << puzzle_.counts.size()) return partitions;
-    std::set<KindSet> groups(first.begin(), first.end());
-    const Counts& counts = puzzle_.counts;
-    Kinds names;
-    std::iota(names.begin(), names.end(), Kind{0});
-    Random random(0);
-    for (int tries = 0; tries < kMostShuffles && partitions.size() < kMostGroupsOfKind; ++tries) {
-      for (size_t kind = 0, alike = 0; kind < counts.size(); kind += alike) {
-        alike = std::count(counts.begin(), counts.end(), counts[kind]);
-        random.shuffle(&names[kind], alike);
-      }
-      Partition renamed(first.size());
-      for (size_t g = 0; g < first.size(); ++g) {
-        for (size_t kind = 0; kind < counts.size(); ++kind)
-          renamed[g] |= (first[g] >> kind & 1) << names[kind];
-      }
-      auto more = groups;
-      more.insert(renamed.begin(), renamed.end());
-      if (more.size() == groups.size() || more.size() > kMostGroups) continue;
-      groups = more;
-      partitions.push_back(renamed);
-    }
-    return partitions;
-  }
-
-  Tier tier(const Filter& may_use, const std::vector<Partition>& partitions) {
-    Tier tier;
-    auto chosen = usable(in_three_, may_use);
-    // A few abstractions in three colours would leave some kinds never told apart.
-    if (chosen.empty() || chosen.size() < std::min(in_three_.size(), kMostPatterns)) {
-      chosen = usable(in_two_, may_use);
-    }
-    std::vector<TableSlot<MirrorTable>> slots;
-    for (const Abstraction& abstraction : chosen) slots.push_back(tier.use(plan(abstraction)));
-    const auto groups = additive_.plan(partitions, tier);
-    const Partition partition = partitions.empty() ? Partition{} : partitions[0];
+  Tier additive_tier(const Partition& first) {
+    if (first.size() > kMostGroups) return {};
+    const auto partitions = shuffled(puzzle_.counts, first);
+    Tier tier = additive_.plan(partitions);
     double states = 1;
-    for (const Abstraction& abstraction : chosen)
-      states += abstraction.orders * puzzle_.grid.size();
-    for (const KindSet group : partition) {
+    for (const KindSet group : first) {
       const auto totals = partitioner_.estimate(group);
-      states += totals.regions * totals.orders;
+      states += totals.states();
     }
     tier.strength = std::log(states) + (partitions.size() > 1 ? kCosts.strength_of_shuffles : 0);
-    tier.node = {.table_nodes = 1,
-                 .mirror_patterns = double(chosen.size()),
-                 .mirror_partitions =
-                     double(groups.groups.size()) / std::max(1.0, double(partition.size()))};
+    tier.node = {.additive_nodes = 1, .partitions = double(partitions.size())};
+    return tier;
+  }
 
-    tier.make_heuristic = [=, grid = puzzle_.grid](const Tables& tables) {
+  Tier pattern_tier(const Filter& may_use) {
+    auto chosen = usable(in_three_, may_use);
+    // A few abstractions in three colours would leave some kinds never told apart.
+    const bool in_three =
+        !chosen.empty() && chosen.size() == std::min(in_three_.size(), kMostPatterns);
+    if (!in_three) chosen = usable(in_two_, may_use);
+    Tier tier;
+    std::vector<TableSlot<MirrorTable>> slots;
+    double states = 1;
+    for (const Abstraction& abstraction : chosen) {
+      slots.push_back(tier.use(plan(abstraction)));
+      states += abstraction.orders * puzzle_.grid.size();
+    }
+    tier.strength = std::log(states);
+    tier.node = {.pattern_nodes = 1, .patterns = double(chosen.size())};
+    tier.make_heuristic = [=, grid = puzzle_.grid](const Tables& tables) -> AnyHeuristic {
       std::vector<Pattern> patterns;
-      for (size_t p = 0; p < chosen.size(); ++p) {
+      for (size_t p = 0; p < chosen.size(); ++p)
         patterns.push_back({chosen[p].colouring, slots[p].in(tables)});
-      }
-      const bool three = !chosen.empty() && chosen[0].counts.size() == 3;
-      return three ? combine<uint64_t>(grid, patterns, groups.with(tables))
-                   : combine<uint32_t>(grid, patterns, groups.with(tables));
+      if (in_three) return MaxPdb<uint64_t>(grid, patterns);
+      return MaxPdb<uint32_t>(grid, patterns);
     };
     return tier;
   }
@@ -163,11 +151,10 @@ std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory) {
   MirrorPlanner planner(puzzle);
   for (double cap = kCosts.smallest_for_mirror; cap < kCosts.largest_table;
        cap *= kCosts.table_growth) {
-    for (Tier& tier : planner.within(cap)) {
-      const auto is_alike = [&](const Tier& other) { return other.strength == tier.strength; };
-      if (tier.plans.empty() || std::any_of(tiers.begin(), tiers.end(), is_alike)) continue;
-      if (tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
-    }
+    Tier tier = planner.within(cap);
+    const auto is_alike = [&](const Tier& other) { return other.strength == tier.strength; };
+    if (tier.plans.empty() || std::any_of(tiers.begin(), tiers.end(), is_alike)) continue;
+    if (tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
   }
   return tiers;
 }
@@ -182,7 +169,6 @@ std::optional<Tier> stored_mirror_tier(const Puzzle& puzzle, const Catalogue& ca
 Tier full_mirror_tier(const Puzzle& puzzle) {
   Tier tier;
   const auto slot = tier.use(MirrorTable::plan(puzzle.grid, puzzle.counts));
-  tier.node = {.full_table_nodes = 1};
   tier.strength = std::log(count_arrangements(puzzle.counts) * puzzle.grid.size());
   tier.make_heuristic = [slot](const Tables& tables) { return ExactMirror(*slot.in(tables)); };
   tier.exact = true;

@@ -9,7 +9,7 @@
 namespace coinsolve::change {
 namespace {
 
-constexpr size_t kMostStrips = 7, kMostBlocks = 8;
+constexpr size_t kMostBlocks = 8;
 constexpr size_t kBlocksAtAnyCorner = 2,
                  kBlocksWithAChoice = 4;  // the others lie as the board does
 
@@ -113,12 +113,12 @@ KindSet Partitioner::grow(int seed, bool tall, KindSet left, double cap) {
 // Starting far from the gap leaves the small last group where it loses least.
 Partition Partitioner::strips(double cap, Partition partition) {
   KindSet left = all_ & ~covered(partition);
-  for (size_t place = 0; left && partition.size() < kMostStrips; ++place) {
+  for (size_t place = 0; left; ++place) {
     const Kind seed = far_to_near_[place];
     if (!(left & only(seed))) continue;
     const KindSet group = grow(cell_[seed], puzzle_.grid.rows() > puzzle_.grid.cols(), left, cap);
-    left &= ~(group | only(seed));
-    if (group) partition.push_back(group);
+    partition.push_back(group ? group : only(seed));
+    left &= ~partition.back();
   }
   return partition;
 }
@@ -184,15 +184,6 @@ std::vector<Partition> Partitioner::blocks(double cap) {
   Partition so_far;
   add_blocks(so_far, all_, cap, found);
   return found;
-}
-
-int Partitioner::pairs_within(KindSet group) const {
-  int pairs = 0;
-  for (KindSet left = group; left; left &= left - 1) {
-    const int kind = std::countr_zero(left);
-    pairs += 3 * std::popcount(beside_[kind] & group) + std::popcount(near_[kind] & group);
-  }
-  return pairs;
 }
 
 int Partitioner::close_pairs(const Partition& first, const Partition& second) const {

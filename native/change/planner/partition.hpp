@@ -17,7 +17,7 @@ using Partition = std::vector<KindSet>;
 KindSet covered(const Partition& partition);
 
 // `cap` limits the size of each group's table, by what it costs to build. No
-// group holds every kind. A kind that is too large even alone is left out.
+// group holds every kind. A kind that is too large even alone is a strip of its own.
 class Partitioner {
  public:
   explicit Partitioner(const Puzzle& puzzle);
@@ -30,20 +30,15 @@ class Partitioner {
   // How many pairs of close coins share a group in either partition, the closest counting most.
   int close_pairs(const Partition& first, const Partition& second = {}) const;
 
-  int pairs_within(KindSet group) const;
-  // What the pair adds to that count.
-  int closeness(int a, int b) const { return 3 * (beside_[a] >> b & 1) + (near_[a] >> b & 1); }
-  KindSet last_movers() const { return last_movers_; }
-
   // The kinds whose target cells are the images of this group's.
   KindSet image(KindSet group, const CellMap& cells) const;
 
+  bool fits(KindSet group, double cap);
   Counts counts_of(KindSet group) const;
   GroupIndex::Totals estimate(KindSet group);
   double regions_per_combination(int coins);
 
  private:
-  bool fits(KindSet group, double cap);
   KindSet grow(int seed, bool tall, KindSet left, double cap);
   void add_blocks(Partition& so_far, KindSet left, double cap, std::vector<Partition>& found);
   std::vector<KindSet> next_blocks(const Partition& so_far, KindSet left, double cap);

@@ -49,27 +49,19 @@ const Upgrades::Upgrade* Upgrades::best(Effort effort) const {
 }
 
 std::shared_ptr<HeuristicSelector> HeuristicSelector::of(const Puzzle& puzzle, Method method,
-                                                         const Budget& budget, double forecast) {
+                                                         const Budget& budget) {
   const std::string key = key_for(puzzle, method, budget);
-  auto kept = memory_cache::find<HeuristicSelector>(key);
-  if (kept && std::min(forecast, kCosts.worth_pooling) < kept->planned_below_) return kept;
-  auto selector = std::make_shared<HeuristicSelector>(puzzle, method, budget, forecast);
-  if (kept) selector->spent = kept->spent.load();
+  if (auto kept = memory_cache::find<HeuristicSelector>(key)) return kept;
+  auto selector = std::make_shared<HeuristicSelector>(puzzle, method, budget);
   memory_cache::put(key, selector, 0);
   return selector;
 }
 
-HeuristicSelector::HeuristicSelector(const Puzzle& puzzle, Method method, const Budget& budget,
-                                     double forecast)
-    : puzzle_(puzzle),
-      method_(method),
-      planned_below_(puzzle.target && forecast < kCosts.worth_pooling ? kCosts.worth_pooling
-                                                                      : HUGE_VAL),
-      stored_key_("stored " + key_for(puzzle, method, budget)) {
+HeuristicSelector::HeuristicSelector(const Puzzle& puzzle, Method method, const Budget& budget)
+    : puzzle_(puzzle), method_(method), stored_key_("stored " + key_for(puzzle, method, budget)) {
   const double memory = double(budget.memory());
   if (method != Method::kTable) {
-    for (Tier& tier : puzzle.target ? target_tiers(puzzle, memory, planned_below_ == HUGE_VAL)
-                                    : mirror_tiers(puzzle, memory)) {
+    for (Tier& tier : puzzle.target ? target_tiers(puzzle, memory) : mirror_tiers(puzzle, memory)) {
       tiers_.push_back(std::make_shared<Tier>(std::move(tier)));
     }
     std::stable_sort(tiers_.begin() + 1, tiers_.end(), is_weaker);
@@ -143,7 +135,7 @@ Upgrades HeuristicSelector::upgrades(const Tier& from, double forecast,
   if (from.exact) return {{}, HUGE_VAL};
   if (forecast < kCosts.worth_pricing) return {{}, kCosts.worth_pricing};
   const bool ask_disk = forecast >= kCosts.worth_asking_disk;
-  Upgrades priced{{}, ask_disk ? planned_below_ : kCosts.worth_asking_disk};
+  Upgrades priced{{}, ask_disk ? HUGE_VAL : kCosts.worth_asking_disk};
   for (const SharedTier& next : stronger_than(from, ask_disk, budget)) {
     const bool from_disk = ask_disk && next->build_cost() >= kCosts.worth_asking_disk;
     double cost = 0;

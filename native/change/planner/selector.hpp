@@ -13,8 +13,6 @@
 
 namespace coinsolve::change {
 
-enum class Method { kAuto, kIda, kTable };
-
 // A tier with its tables at hand.
 struct LoadedTier {
   Tables tables;
@@ -42,12 +40,10 @@ class HeuristicSelector final : public memory_cache::Item {
  public:
   // Kept between calls, so that many small searches also pay for tables in the end.
   // Throws LimitError if the method is kTable and the table does not fit.
-  // The tiers that are slow to plan are added once some caller's `forecast` deserves them.
   static std::shared_ptr<HeuristicSelector> of(const Puzzle& puzzle, Method method,
-                                               const Budget& budget, double forecast = 0);
+                                               const Budget& budget);
 
-  HeuristicSelector(const Puzzle& puzzle, Method method, const Budget& budget,
-                    double forecast = HUGE_VAL);
+  HeuristicSelector(const Puzzle& puzzle, Method method, const Budget& budget);
 
   // They rise in strength, though not always in cost.
   const std::vector<SharedTier>& tiers() const { return tiers_; }
@@ -72,7 +68,6 @@ class HeuristicSelector final : public memory_cache::Item {
 
   const Puzzle puzzle_;
   const Method method_;
-  const double planned_below_;    // a forecast this high deserves more tiers
   const std::string stored_key_;  // of the latest stored tier, in the memory cache
   std::vector<SharedTier> tiers_;
 };

@@ -5,7 +5,7 @@
 #include <set>
 #include <span>
 
-#include "change/planner/partition_pool.hpp"
+#include "change/planner/additive_plan.hpp"
 
 namespace coinsolve::change {
 namespace {
@@ -27,7 +27,8 @@ class TargetPlanner {
   // Each choice is one partition or two.
   std::vector<std::vector<Partition>> choices(double cap) {
     const Partition strips = partitioner_.strips(cap);
-    if (strips.empty() || !known_.insert(strips).second) return {};
+    if (strips.size() < 2 || strips.size() > kMostGroups || !known_.insert(strips).second)
+      return {};
     // A table for one coin knows little more than its Manhattan distance.
     if (partitioner_.counts_of(strips[0]) == Counts{1}) return {};
     if (cap < kCosts.worth_choosing_groups) return {with_reflection(strips)};
@@ -39,53 +40,24 @@ class TargetPlanner {
   std::optional<Tier> stored_tier(const Catalogue& catalogue) {
     const auto candidates = additive_.stored_partitions(catalogue);
     if (candidates.empty()) return std::nullopt;
-    const auto first = choices_among(candidates).back();
-    return pooled(first, candidates, kNoMoreTables).value_or(tier(first));
-  }
-
-  // With more partitions, if any pay.
-  std::optional<Tier> pooled(const std::vector<Partition>& first, double cap) {
-    return pooled(first, partitioner_.blocks(cap), kCosts.most_tables_for_pool);
+    return tier(choices_among(candidates).back());
   }
 
   Tier tier(const std::vector<Partition>& partitions) {
-    const KindSet ungrouped = all_kinds() & ~covered(partitions[0]);
-    Tier tier;
+    Tier tier = additive_.plan(partitions);
     tier.strength = strength(partitions);
     tier.exact = partitions[0][0] == all_kinds();
-    const auto planned = additive_.plan(partitions, tier);
-    const bool is_paired = partitions.size() == 2 && planned.groups.size() <= kMostPairedGroups &&
-                           planned.groups.size() == partitions[0].size() + partitions[1].size() &&
-                           tier.peak_bytes() < kCosts.bytes_worth_probing;
-    const double look_ups = double(planned.groups.size()) / double(partitions[0].size());
-    // The paired form makes its two look-ups in about the time of one.
-    tier.node = {.table_nodes = 1,
-                 .target_partitions = is_paired ? 1 : look_ups + (ungrouped != 0)};
-    tier.make_heuristic = [=, puzzle = puzzle_](const Tables& tables) -> AnyHeuristic {
-      if (is_paired) return PairedPdb(puzzle.grid, planned.with(tables));
-      const AdditivePdb grouped(puzzle.grid, planned.with(tables));
-      if (ungrouped == 0) return grouped;
-      return SumOf<AdditivePdb, Manhattan>{grouped, Manhattan(puzzle, ungrouped)};
-    };
+    // Every machine plans alike, and most have AVX2.
+    const size_t groups = std::max(partitions[0].size(), partitions.back().size());
+    if (partitions.size() == 2 && groups <= kMostVectorGroups) {
+      tier.node = {.vector_nodes = 1};
+    } else {
+      tier.node = {.additive_nodes = 1, .partitions = double(partitions.size())};
+    }
     return tier;
   }
 
  private:
-  static constexpr double kNoMoreTables = 1e6;  // the candidates' own are all at hand
-
-  std::optional<Tier> pooled(const std::vector<Partition>& first, std::vector<Partition> candidates,
-                             double growth) {
-    if (covered(first[0]) != all_kinds()) return std::nullopt;
-    std::erase_if(candidates, [&](const Partition& each) { return covered(each) != all_kinds(); });
-    const double most = growth * additive_.count_states(joined(first[0], first.back()));
-    const auto pool = PartitionPool(puzzle_, partitioner_, additive_)
-                          .extend({first}, candidates, most, growth != kNoMoreTables);
-    if (pool.partitions.size() == first.size()) return std::nullopt;
-    Tier richer = tier(pool.partitions);
-    richer.strength = strength(first) + pool.gain;
-    return richer;
-  }
-
   std::vector<std::vector<Partition>> choices_among(const std::vector<Partition>& candidates) {
     const Partition best =
         best_of(candidates, [&](const Partition& each) { return with_reflection(each); });
@@ -127,11 +99,10 @@ class TargetPlanner {
     return {partition};
   }
 
-  // Both, if the second adds anything. Only a sum over all kinds has the parity of the length.
+  // Both, if the second adds anything.
   std::vector<Partition> paired(const Partition& first, const Partition& second) const {
-    const bool whole = covered(first) == all_kinds() && covered(second) == all_kinds();
     const bool adds = partitioner_.close_pairs(first, second) > partitioner_.close_pairs(first);
-    if (whole && adds && first.size() + second.size() <= kMostGroups) return {first, second};
+    if (adds && first.size() + second.size() <= kMostGroups) return {first, second};
     return {first};
   }
 
@@ -144,7 +115,7 @@ class TargetPlanner {
     for (const KindSet group : first) {
       const auto totals = partitioner_.estimate(group);
       for (const int count : partitioner_.counts_of(group)) {
-        mean += (std::log(totals.regions * totals.orders) - alone) * count / coins;
+        mean += (std::log(totals.states()) - alone) * count / coins;
       }
     }
     const double kept = kCosts.weight_of_first * partitioner_.close_pairs(first) +
@@ -160,32 +131,6 @@ class TargetPlanner {
   AdditivePlanner additive_;
   std::set<Partition> known_;
 };
-
-// Each set of kinds against the rest. The table's first kind is the target's first, as always.
-Tier two_kind_tier(const Puzzle& puzzle, const std::vector<KindSet>& splits) {
-  Tier tier;
-  tier.node = {.table_nodes = 1, .two_kind_patterns = double(splits.size())};
-  tier.exact = puzzle.counts.size() == 2;
-  std::vector<TableSlot<TwoKindTable>> slots;
-  for (const KindSet second : splits) {
-    Puzzle merged{puzzle.grid, {0, 0}, puzzle.target};
-    for (Kind& kind : std::span(merged.target->kinds.data(), puzzle.grid.size())) {
-      if (kind != kNoCoin) ++merged.counts[kind = second >> kind & 1];
-    }
-    slots.push_back(tier.use(TwoKindTable::plan(merged)));
-    tier.strength = std::max(
-        tier.strength,
-        kCosts.strength_of_gap + std::log(count_arrangements(merged.counts) * puzzle.grid.size()));
-  }
-  tier.make_heuristic = [=](const Tables& tables) {
-    std::vector<TwoKindPdb::Pattern> patterns;
-    for (size_t p = 0; p < splits.size(); ++p) {
-      patterns.push_back({splits[p], slots[p].in(tables)});
-    }
-    return TwoKindPdb(patterns);
-  };
-  return tier;
-}
 
 // The board is cut across its longer side, with `most` cells in the larger part, from either end.
 Tier part_tier(const Puzzle& puzzle, int most) {
@@ -207,7 +152,7 @@ Tier part_tier(const Puzzle& puzzle, int most) {
       slots.push_back(tier.use(PartTable::plan(part)));
     }
   }
-  tier.node = {.table_nodes = 1, .parts = double(slots.size())};
+  tier.node = {.part_nodes = 1};
   tier.strength = kCosts.strength_of_part +
                   std::log(std::max(tier.builds[0].part_states, tier.builds[1].part_states));
   tier.make_heuristic = [=](const Tables& tables) {
@@ -220,13 +165,11 @@ Tier part_tier(const Puzzle& puzzle, int most) {
 
 }  // namespace
 
-std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory, bool with_pools) {
+std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory) {
   std::vector<Tier> tiers(1);
   tiers[0].node = {.manhattan_nodes = 1};
   tiers[0].strength = std::log(puzzle.grid.size());
-  tiers[0].make_heuristic = [=](const Tables&) {
-    return Manhattan(puzzle, (KindSet{1} << puzzle.counts.size()) - 1);
-  };
+  tiers[0].make_heuristic = [=](const Tables&) { return Manhattan(puzzle); };
   if (!puzzle.grid.is_small()) return tiers;
   TargetPlanner planner(puzzle);
   for (double cap = kCosts.smallest_for_target; cap < kCosts.largest_table;
@@ -240,19 +183,14 @@ std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory, bool with_po
       if (tier.peak_bytes() > memory || std::any_of(tiers.begin() + 1, tiers.end(), is_alike))
         continue;
       tiers.push_back(std::move(tier));
-      if (!with_pools || cap < kCosts.worth_choosing_groups) continue;
-      auto pooled = planner.pooled(partitions, cap);
-      if (pooled && pooled->peak_bytes() <= memory) tiers.push_back(std::move(*pooled));
     }
   }
   if (puzzle.counts.size() == 3) {
-    Tier tier = two_kind_tier(puzzle, {0b010, 0b100, 0b110});
-    if (tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
     // Fewer coins cross a straight cut, so other uneven cuts are mostly weaker than the even one.
     const int half = (puzzle.grid.size() + 1) / 2;
     for (int most = half; most < puzzle.grid.size() * 2 / 3; ++most) {
       if (most > half && most % std::min(puzzle.grid.rows(), puzzle.grid.cols()) != 0) continue;
-      tier = part_tier(puzzle, most);
+      Tier tier = part_tier(puzzle, most);
       if (tier.peak_bytes() <= memory) tiers.push_back(std::move(tier));
     }
   }
@@ -264,9 +202,15 @@ std::optional<Tier> stored_target_tier(const Puzzle& puzzle, const Catalogue& ca
 }
 
 Tier full_target_tier(const Puzzle& puzzle) {
-  if (puzzle.counts.size() == 2) return two_kind_tier(puzzle, {0b10});
-  TargetPlanner planner(puzzle);
-  return planner.tier({{planner.all_kinds()}});
+  if (puzzle.counts.size() != 2) {
+    TargetPlanner planner(puzzle);
+    return planner.tier({{planner.all_kinds()}});
+  }
+  Tier tier;
+  tier.exact = true;
+  const auto slot = tier.use(TwoKindTable::plan(puzzle));
+  tier.make_heuristic = [slot](const Tables& tables) { return TwoKindPdb(*slot.in(tables)); };
+  return tier;
 }
 
 }  // namespace coinsolve::change

@@ -7,9 +7,8 @@
 
 namespace coinsolve::change {
 
-// Those that need a search. The first has no tables; all fit `memory`. Tiers with a pool of
-// partitions take some milliseconds to plan.
-std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory, bool with_pools);
+// Those that need a search. The first has no tables; all fit `memory`.
+std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory);
 
 // The strongest that stored tables make, with cheap ones beside them.
 std::optional<Tier> stored_target_tier(const Puzzle& puzzle, const Catalogue& catalogue);

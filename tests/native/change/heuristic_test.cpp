@@ -4,19 +4,44 @@
 
 #include "budgets.hpp"
 #include "change/heuristic/table_free_bound.hpp"
-#include "change/planner/partition_pool.hpp"
 #include "change/planner/selector.hpp"
 #include "change/puzzles.hpp"
 
 namespace coinsolve::change {
 namespace {
 
+template <OnePass Bound, class State>
+int estimate_after(const Bound& heuristic, const Grid& grid, const Board& board, const State& state,
+                   int from) {
+  const Slide slide{board.kinds[from], from, board.gap};
+  State next;
+  if (grid.row(from) == grid.row(board.gap)) {
+    heuristic.template start<false>(state, next, board.kinds, slide);
+  } else {
+    heuristic.template start<true>(state, next, board.kinds, slide);
+  }
+  return heuristic.finish(next, slide);
+}
+
+int estimate_after(const AdditivePdb& heuristic, const Grid&, const Board& board,
+                   const AdditivePdb::State& state, int from) {
+  AdditivePdb::Probe probes[kMostPartitions][1];
+  for (size_t pass = 0; pass < heuristic.passes(); ++pass) {
+    heuristic.start(state, {board.kinds[from], from, board.gap}, pass, probes[pass][0]);
+    probes[pass][0].aim();
+    probes[pass][0].finish();
+  }
+  AdditivePdb::State next;
+  heuristic.follow(state, probes, 0, next);
+  return AdditivePdb::estimate(next);
+}
+
 // The promises in heuristic.hpp, on every board that can be solved.
 template <class Heuristic>
 void check_promises(const Heuristic& heuristic, bool exact, const Puzzle& puzzle,
                     const TrueDistances& truth) {
   size_t too_high = 0, wrong_parity = 0, inexact = 0, drifted = 0, informed = 0;
-  typename Heuristic::State state, next;
+  typename Heuristic::State state;
   std::map<Kinds, int> estimates;
   const auto agree = [&](const Board& board, int estimate) {
     drifted += estimates.emplace(board.kinds, estimate).first->second != estimate;
@@ -29,20 +54,7 @@ void check_promises(const Heuristic& heuristic, bool exact, const Puzzle& puzzle
     informed += estimate > 0;
     agree(board, estimate);
     for (const int from : puzzle.grid.neighbours(board.gap)) {
-      const Slide slide{board.kinds[from], from, board.gap};
-      if (puzzle.grid.row(from) == puzzle.grid.row(board.gap)) {
-        heuristic.template start<false>(state, next, board.kinds, slide);
-      } else {
-        heuristic.template start<true>(state, next, board.kinds, slide);
-      }
-      const int after = heuristic.finish(next, slide);
-      agree(truth.after(board, from), after);
-      if constexpr (Probing<Heuristic>) {
-        if (!heuristic.can_probe()) continue;
-        auto probe = heuristic.start_probe(state, slide);
-        heuristic.go_on(probe);
-        too_high += heuristic.finish_probe(probe) > after;
-      }
+      agree(truth.after(board, from), estimate_after(heuristic, puzzle.grid, board, state, from));
     }
   }
   CHECK(too_high == 0);
@@ -61,19 +73,9 @@ struct Checker {
     seen.insert(any.index());
   }
 
-  // The planner adds groups to a mirror's patterns only for more kinds than these puzzles have.
-  template <class Word>
-  void check_with_groups(const AnyHeuristic& any, const Puzzle& puzzle,
-                         const TrueDistances& truth) {
-    const auto* patterns = std::get_if<MaxPdb<Word>>(&any);
-    if (!patterns) return;
-    Partitioner partitioner(puzzle);
-    Tier tier{};
-    const auto planned =
-        AdditivePlanner(puzzle, partitioner).plan({{0b0011, 0b1100}, {0b0101, 0b1010}}, tier);
-    const Tables tables = fetch(tier.plans, false, budget);
-    const AdditivePdb groups(puzzle.grid, planned.with(tables));
-    check(MaxOf<AdditivePdb, MaxPdb<Word>>{groups, *patterns}, false, puzzle, truth);
+  void check_partitions(const Puzzle& puzzle, const std::vector<Partition>& partitions) {
+    const LoadedTier loaded = additive_tier(puzzle, partitions, budget);
+    check(loaded.heuristic, false, puzzle, TrueDistances(puzzle));
   }
 
   void check_tiers(const Puzzle& puzzle) {
@@ -83,9 +85,6 @@ struct Checker {
       for (const SharedTier& tier : selector.tiers()) {
         const LoadedTier loaded = selector.load(*tier, budget);
         check(loaded.heuristic, loaded.exact, puzzle, truth);
-        if (puzzle.counts.size() != 4) continue;
-        check_with_groups<uint32_t>(loaded.heuristic, puzzle, truth);
-        check_with_groups<uint64_t>(loaded.heuristic, puzzle, truth);
       }
     }
   }
@@ -110,6 +109,7 @@ TEST_CASE("every heuristic keeps its promises on every board of small puzzles") 
   checker.check_tiers(puzzle_of(3, "aaaaaaaabbc_", true));
   checker.check_tiers(puzzle_of(5, "aaabbbccc_", true));
   checker.check_tiers(puzzle_of(2, "abc_abcabc", true));
+  checker.check_tiers(puzzle_of(3, "abba_abababb", true));
   CHECK(checker.seen.size() == std::variant_size_v<AnyHeuristic>);
 }
 
@@ -143,52 +143,28 @@ TEST_CASE("groups for the mirror goal keep the promises, however many pairs fit 
   for (const Puzzle& puzzle :
        {puzzle_of(3, "aabbccdd_", false), puzzle_of(3, "aabbccde_", false),
         puzzle_of(5, "aabbccdde_", false), puzzle_of(3, "aaaaaaabbcd_", false)}) {
-    Partitioner partitioner(puzzle);
     const KindSet all = (1 << puzzle.counts.size()) - 1;
     std::vector<Partition> partitions;
     for (const KindSet group : {0b0111, 0b1011, 0b0001, 0b0110})
       partitions.push_back({group, all ^ group});
-    Tier tier;
-    const auto planned = AdditivePlanner(puzzle, partitioner).plan(partitions, tier);
-    const Tables tables = fetch(tier.plans, false, checker.budget);
-    checker.check(AdditivePdb(puzzle.grid, planned.with(tables)), false, puzzle,
-                  TrueDistances(puzzle));
+    checker.check_partitions(puzzle, partitions);
   }
-}
-
-TEST_CASE("a pool of partitions keeps the promises, and sees more than its first") {
-  const Puzzle puzzle = puzzle_of(2, "ab_cdefg", true);
-  const TrueDistances truth(puzzle);
-  Partitioner partitioner(puzzle);
-  AdditivePlanner additive(puzzle, partitioner);
-  const Partition first{0b0011011, 0b1100100};
-  const auto pool = PartitionPool(puzzle, partitioner, additive).extend({{first}}, {}, 1e9, true);
-  REQUIRE(pool.partitions.size() > 2);
-  Budget budget(test_limits());
-  std::vector<int> totals;
-  for (const auto& partitions : {std::vector<Partition>{first}, pool.partitions}) {
-    Tier tier;
-    const auto planned = additive.plan(partitions, tier);
-    const Tables tables = fetch(tier.plans, false, budget);
-    const AdditivePdb heuristic(puzzle.grid, planned.with(tables));
-    check_promises(heuristic, false, puzzle, truth);
-    AdditivePdb::State state;
-    totals.push_back(0);
-    for (const Board& board : truth.boards) totals.back() += heuristic.load(board, state);
-  }
-  CHECK(totals[1] > totals[0]);
 }
 
 TEST_CASE("groups that lie alike share no table if only one shuts in the target's gap") {
-  const Puzzle puzzle = puzzle_of(2, "_abcdefg", true);
-  Partitioner partitioner(puzzle);
-  Tier tier{};
   const Partition corners{0b0001001, 0b0100100, 0b1010010};  // a and d, c and f, the rest
-  const auto planned = AdditivePlanner(puzzle, partitioner).plan({corners}, tier);
+  Checker().check_partitions(puzzle_of(2, "_abcdefg", true), {corners});
+}
+
+TEST_CASE("many boards at once get the estimates that each gets alone") {
+  const Puzzle puzzle = puzzle_of(3, "_abacdbde", true);
+  const TrueDistances truth(puzzle);
   Budget budget(test_limits());
-  const Tables tables = fetch(tier.plans, false, budget);
-  check_promises(AdditivePdb(puzzle.grid, planned.with(tables)), false, puzzle,
-                 TrueDistances(puzzle));
+  const LoadedTier loaded = additive_tier(puzzle, {{0b00111, 0b11000}, {0b01001, 0b10110}}, budget);
+  std::vector<int> together(truth.boards.size()), alone;
+  estimate_each(loaded.heuristic, truth.boards, together.data());
+  for (const Board& board : truth.boards) alone.push_back(estimate(loaded.heuristic, board));
+  CHECK(together == alone);
 }
 
 TEST_CASE("the 24-puzzle gets Korf and Felner's partition, in two tables") {

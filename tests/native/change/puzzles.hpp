@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "change/coin_set.hpp"
+#include "change/planner/additive_plan.hpp"
 #include "change/planner/selector.hpp"
 
 namespace coinsolve::change {
@@ -23,6 +24,14 @@ inline Puzzle puzzle_of(int rows, const std::string& goal, bool is_target) {
 inline LoadedTier first_tier(const Puzzle& puzzle, Method method, Budget& budget) {
   const HeuristicSelector selector(puzzle, method, budget);
   return selector.load(*selector.tiers()[0], budget);
+}
+
+inline LoadedTier additive_tier(const Puzzle& puzzle, const std::vector<Partition>& partitions,
+                                Budget& budget) {
+  Partitioner partitioner(puzzle);
+  const Tier tier = AdditivePlanner(puzzle, partitioner).plan(partitions);
+  const Tables tables = fetch(tier.plans, false, budget);
+  return {tables, tier.make_heuristic(tables), false};
 }
 
 // Cells that the puzzle's coins leave over hold blanks, which like the gap are kNoCoin.

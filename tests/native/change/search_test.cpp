@@ -62,6 +62,33 @@ TEST_CASE("duplicate pruning saves nodes, and keeps the first shortest solution"
   }
 }
 
+TEST_CASE("both kernels find the first shortest solution, in the same nodes") {
+  const std::vector<std::pair<Puzzle, std::vector<Partition>>> cases{
+      {puzzle_of(2, "ab_cdefg", true), {{0b0011011, 0b1100100}, {0b0001111, 0b1110000}}},
+      {puzzle_of(4, "_abcdefg", true), {{0b0000111, 0b0011000, 0b1100000}, {0b0101010, 0b1010101}}},
+      {puzzle_of(3, "_abacdbde", true), {{1, 2, 4, 0b11000}, {0b00101, 0b10010, 0b01000}}},
+      // Its solutions are longer than a path, and its first group fills a packed order.
+      {puzzle_of(2, "abcd_abcda", true), {{0b0111, 0b1000}, {0b0011, 0b1100}}},
+      {puzzle_of(2, "aabb_aabbc", true), {{0b011, 0b100}, {0b001, 0b110}}},
+      // The AVX2 kernel takes neither nine coins in a group, nor the mirror goal.
+      {puzzle_of(3, "aaaaaabbbcc_", true), {{0b011, 0b100}, {0b001, 0b110}}},
+      {puzzle_of(3, "aabbccde_", false),
+       {{0b00011, 0b11100}, {0b00101, 0b11010}, {0b00110, 0b11001}}}};
+  for (const auto& each : cases) {
+    const Puzzle& puzzle = each.first;
+    INFO(puzzle.name());
+    const TrueDistances truth(puzzle);
+    Budget budget(test_limits());
+    const LoadedTier loaded = additive_tier(puzzle, each.second, budget);
+    const MoveAutomaton automaton(puzzle.grid, 8, budget);
+    const auto portable = make_ida(puzzle, loaded.heuristic, false, automaton, false);
+    const auto fast = make_ida(puzzle, loaded.heuristic, false, automaton, budget.fast());
+    CHECK(check_searcher(*fast, puzzle, truth, 200) ==
+          check_searcher(*portable, puzzle, truth, 200));
+    check_searcher(*fast, puzzle, truth, 7, 3);
+  }
+}
+
 TEST_CASE("the automaton allows the first shortest way from every board") {
   for (const Puzzle& puzzle : {puzzle_of(2, "ab_cdefg", true), puzzle_of(4, "_abcdefg", true),
                                puzzle_of(3, "_abacdbde", true)}) {
@@ -72,7 +99,7 @@ TEST_CASE("the automaton allows the first shortest way from every board") {
     for (const Board& board : truth.boards) {
       auto state = MoveAutomaton::kStart;
       for (const int direction : truth.first_solution(board)) {
-        forbidden += !(automaton.allowed(state) >> direction & 1);
+        forbidden += !(MoveAutomaton::allowed(state) >> direction & 1);
         state = automaton.next(state, direction);
       }
     }
@@ -113,7 +140,8 @@ TEST_CASE("a search that pauses again and again, on other threads and tiers, end
     Budget planning(test_limits());
     const HeuristicSelector selector(puzzle, Method::kIda, planning);
     const std::array tiers{selector.load(*selector.tiers()[0], planning),
-                           selector.load(*selector.tiers()[1], planning)};
+                           selector.load(*selector.tiers()[1], planning),
+                           additive_tier(puzzle, {{1, 2, 4, 8}, {1, 6, 8}}, planning)};
     const std::array automata{MoveAutomaton(puzzle.grid, 2, planning),
                               MoveAutomaton(puzzle.grid, 6, planning)};
     auto jobs = sample(truth, 24);
@@ -124,8 +152,8 @@ TEST_CASE("a search that pauses again and again, on other threads and tiers, end
         resumed += job.open > 0;
         Budget budget(test_limits(1 + round % 3));
         IterationProgress progress(budget);
-        const auto ida = make_ida(puzzle, tiers[round % 7 == 6].heuristic, false,
-                                  automata[round % 2], budget.fast());
+        const auto ida = make_ida(puzzle, tiers[round % 7 == 6 ? 1 : job.place % 2 * 2].heuristic,
+                                  false, automata[round % 2], budget.fast());
         const auto should_pause = [&](Effort effort) { return effort.spent > round % 3 * 5000; };
         ParallelIda(puzzle, {&job, 1}, {.node_cost = 1, .should_pause = should_pause}, answers,
                     progress, budget)

@@ -28,7 +28,9 @@ GroupGoal drawn(int rows, const std::string& picture, bool is_target) {
 
 int look_up(const MirrorTable& table, const Board& board) { return table.distance(board); }
 int look_up(const GroupTable& table, const Board& board) {
-  return table.distance(table.locate(board), board.gap);
+  GroupWalk walk(table, board);
+  GroupWalk::finish_all({&walk, 1});
+  return walk.steps();
 }
 int look_up(const TwoKindTable& table, const Board& board) {
   return table.distance(table.coins_of(board), board.gap);
