@@ -49,4 +49,18 @@ CellSet Grid::region(CellSet start, CellSet open) const {
   }
 }
 
+std::vector<CellMap> symmetries(const Grid& grid) {
+  constexpr int kFlipCols = 1, kFlipRows = 2, kTranspose = 4;
+  std::vector<CellMap> maps(grid.rows() == grid.cols() ? 8 : 4);
+  for (size_t way = 0; way < maps.size(); ++way) {
+    for (int cell = 0; cell < grid.size(); ++cell) {
+      int row = way & kFlipRows ? grid.rows() - 1 - grid.row(cell) : grid.row(cell);
+      int col = way & kFlipCols ? grid.cols() - 1 - grid.col(cell) : grid.col(cell);
+      if (way & kTranspose) std::swap(row, col);
+      maps[way][cell] = uint8_t(row * grid.cols() + col);
+    }
+  }
+  return maps;
+}
+
 }  // namespace coinsolve::change

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "support/assert.hpp"
 
@@ -121,5 +122,11 @@ class Grid {
   std::array<uint8_t, kMaxCells> row_{}, mirror_{};
   std::array<Neighbours, kMaxCells> neighbours_{};
 };
+
+using CellMap = std::array<uint8_t, kMaxSmallCells>;  // each cell's image
+
+// The turns and reflections of a grid. Each keeps neighbours neighbours, and so all distances.
+// The identity comes first. A square has eight, and any other rectangle four.
+std::vector<CellMap> symmetries(const Grid& grid);
 
 }  // namespace coinsolve::change

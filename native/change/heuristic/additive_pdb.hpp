@@ -14,8 +14,8 @@
 #include <span>
 #include <vector>
 
+#include "change/board.hpp"
 #include "change/pdb/group_table.hpp"
-#include "change/symmetry.hpp"
 
 namespace coinsolve::change {
 

@@ -6,9 +6,9 @@
 
 #include <vector>
 
+#include "change/board.hpp"
 #include "change/pdb/group_index.hpp"
 #include "change/puzzle.hpp"
-#include "change/symmetry.hpp"
 
 namespace coinsolve::change {
 
