@@ -1,5 +1,4 @@
-#include "change/planner/mirror_tiers.hpp"
-
+// Lists the tiers for the mirror goal.
 #include <algorithm>
 #include <cmath>
 #include <map>

@@ -4,8 +4,7 @@
 #include <cmath>
 
 #include "cache/memory_cache.hpp"
-#include "change/planner/mirror_tiers.hpp"
-#include "change/planner/target_tiers.hpp"
+#include "change/planner/tier.hpp"
 
 namespace coinsolve::change {
 namespace {

@@ -1,5 +1,4 @@
-#include "change/planner/target_tiers.hpp"
-
+// Lists the tiers for one exact target.
 #include <algorithm>
 #include <cmath>
 #include <set>

@@ -40,11 +40,34 @@ struct Tier {
     builds.push_back(plan.work);
     return {plans.size() - 1};
   }
-  double peak_bytes() const;
-  double build_cost() const;
+
+  double peak_bytes() const {
+    double kept = 0, scratch = 0;
+    for (const TablePlan& plan : plans) {
+      kept += plan.bytes;
+      scratch = std::max(scratch, plan.scratch_bytes);
+    }
+    return kept + scratch;
+  }
+
+  double build_cost() const {
+    double cost = 0;
+    for (const TablePlan& plan : plans) cost += plan.build_cost;
+    return cost;
+  }
 };
 
 using SharedTier = std::shared_ptr<const Tier>;
 using disk_cache::Catalogue;
+
+// The tiers that need a search. The first has no tables, and all fit `memory`.
+std::vector<Tier> mirror_tiers(const Puzzle& puzzle, double memory);
+std::vector<Tier> target_tiers(const Puzzle& puzzle, double memory);
+// The strongest that stored tables make, with cheap ones beside them.
+std::optional<Tier> stored_mirror_tier(const Puzzle& puzzle, const Catalogue& catalogue);
+std::optional<Tier> stored_target_tier(const Puzzle& puzzle, const Catalogue& catalogue);
+// The full distance table, whether it fits or not.
+Tier full_mirror_tier(const Puzzle& puzzle);
+Tier full_target_tier(const Puzzle& puzzle);
 
 }  // namespace coinsolve::change

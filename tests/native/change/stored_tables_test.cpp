@@ -8,8 +8,7 @@
 
 #include "budgets.hpp"
 #include "cache/disk_cache.hpp"
-#include "change/planner/mirror_tiers.hpp"
-#include "change/planner/target_tiers.hpp"
+#include "change/planner/tier.hpp"
 #include "change/puzzles.hpp"
 #include "folder.hpp"
 
