@@ -1,10 +1,10 @@
-#include "change/pdb/group_bfs.hpp"
-
+// Builds a group's table.
 #include <algorithm>
 #include <span>
 #include <utility>
 
 #include "cache/memory_cache.hpp"
+#include "change/pdb/group_table.hpp"
 #include "support/workers.hpp"
 
 namespace coinsolve::change {

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "change/pdb/group_bfs.hpp"
-
 namespace coinsolve::change {
 namespace {
 

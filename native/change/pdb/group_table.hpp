@@ -130,4 +130,10 @@ class GroupWalk {
   GroupProbe probe_;
 };
 
+// Breadth-first search backward from the goals, one bit a state.
+// Sets each state's bit in `twos` and `ones` to those bits of its distance. Both are laid out
+// [region][order], with `stride` words from one region to the next; `ones` may be null.
+void search_backward(const GroupGoal& group, const GroupIndex& index, uint64_t* twos,
+                     uint64_t* ones, size_t stride, Budget& budget);
+
 }  // namespace coinsolve::change
