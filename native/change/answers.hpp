@@ -1,8 +1,9 @@
-// The results for a batch of boards.
+// The results for a batch of boards, and the boards that still wait for theirs.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "change/board.hpp"
@@ -33,6 +34,21 @@ struct Answers {
   std::vector<Moves> moves;
   std::vector<std::atomic<bool>> closed;
   std::atomic<uint64_t> nodes{0};
+};
+
+// The first moves of a path, two bits each from bit 61 down, so that prefixes compare as the
+// alphabet does. A shorter path is padded with zeros.
+using Prefix = uint64_t;
+constexpr int kPrefixMoves = 31;
+constexpr Prefix kPastAllPrefixes = Prefix{1} << 2 * kPrefixMoves;
+
+// A board that needs a search, and what its caller allows.
+struct OpenBoard {
+  Board board;
+  int16_t longest;  // no threshold above this is searched
+  uint32_t place;   // among the answers
+  double seconds_left = std::numeric_limits<double>::infinity();
+  Prefix open = 0;  // where the iteration for its bound is to go on
 };
 
 }  // namespace coinsolve::change

@@ -12,9 +12,9 @@ namespace coinsolve::change {
 namespace {
 
 // Shuffles have the gap at the bottom right; the index has them upside down, gap at the top right.
-class Tally {
+class Histogram {
  public:
-  explicit Tally(const MirrorIndex& index)
+  explicit Histogram(const MirrorIndex& index)
       : index_(index),
         corner_(index.grid().cols() - 1),
         latest_(size_t(index.totals().words) / index.gaps() * sizeof(uint64_t)),
@@ -95,9 +95,9 @@ Census take_census(const Grid& grid, const Counts& counts, size_t most_hardest, 
 
   budget.begin_stage("census", uint64_t(totals.entries));
   const MirrorIndex index(grid, counts);
-  Tally tally(index);
-  search_backward(index, budget, [&](const Layer& layer) { tally.add(layer, budget.fast()); });
-  return tally.finish(most_hardest, budget);
+  Histogram histogram(index);
+  search_backward(index, budget, [&](const Layer& layer) { histogram.add(layer, budget.fast()); });
+  return histogram.finish(most_hardest, budget);
 }
 
 }  // namespace coinsolve::change

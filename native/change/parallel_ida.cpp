@@ -120,16 +120,16 @@ class ParallelIda::Worker final : public SearchControl {
   uint64_t nodes_ = 0, total_ = 0, most_ = UINT64_MAX, closed_ = 0, ticket_ = 0, passed_ = 0;
 };
 
-ParallelIda::ParallelIda(const Puzzle& puzzle, std::span<Job> jobs, Terms terms, Answers& answers,
-                         IterationProgress& progress, Budget& budget)
+ParallelIda::ParallelIda(const Puzzle& puzzle, std::span<OpenBoard> jobs, Options options,
+                         Answers& answers, IterationProgress& progress, Budget& budget)
     : puzzle_(puzzle),
       jobs_(jobs),
-      terms_(std::move(terms)),
+      options_(std::move(options)),
       answers_(answers),
       progress_(progress),
       budget_(budget) {}
 
-bool ParallelIda::is_open(const Job& job) const {
+bool ParallelIda::is_open(const OpenBoard& job) const {
   return answers_.lengths[job.place] == kUnfinished && job.seconds_left > 0 &&
          answers_.bounds[job.place] <= job.longest;
 }
@@ -138,14 +138,14 @@ bool ParallelIda::is_open(const Job& job) const {
 // more than its next iteration, and more than it has taken. The other boards will take what
 // boards have so far. None can take more than its seconds.
 void ParallelIda::consider_pausing(const Attempt& attempt) {
-  const double most = attempt.allowed * 1e9 / terms_.node_cost;
+  const double most = attempt.allowed * 1e9 / options_.node_cost;
   const double nodes = double(nodes_), closed = double(closed_), own = double(attempt.nodes);
   const double ahead = std::max(0.0, double(attempt.before_iteration) + attempt.next_size - own);
-  const double others = double(jobs_.size()) - closed - 1 + terms_.boards_to_come;
+  const double others = double(jobs_.size()) - closed - 1 + options_.boards_to_come;
   const double each = std::min(most, (nodes + ahead) / (closed + kDoubt));
   const double forecast = std::min(most, std::max(2 * own, 1.5 * ahead)) + others * each;
-  const Effort effort{terms_.node_cost * nodes, terms_.node_cost * forecast, others + 1};
-  if (terms_.should_pause(effort) && !paused_.exchange(true)) effort_at_pause_ = effort;
+  const Effort effort{options_.node_cost * nodes, options_.node_cost * forecast, others + 1};
+  if (options_.should_pause(effort) && !paused_.exchange(true)) effort_at_pause_ = effort;
 }
 
 Effort ParallelIda::run(Searcher& searcher) {
@@ -153,18 +153,19 @@ Effort ParallelIda::run(Searcher& searcher) {
   const std::atomic<uint64_t> always{kNoSubtree};
   {
     Worker worker(*this, always);
-    for (Job& job : jobs_) {
+    for (OpenBoard& job : jobs_) {
       if (paused_) break;
       if (is_open(job)) solve_together(job, searcher, worker);
     }
   }
-  return {terms_.node_cost * double(nodes_), effort_at_pause_.forecast, effort_at_pause_.boards};
+  return {options_.node_cost * double(nodes_), effort_at_pause_.forecast, effort_at_pause_.boards};
 }
 
 // Raises the board's threshold until an iteration finds a solution, or is stopped. For a target it
 // rises by 2, which skips no solution only because every estimate has the parity of the length.
 template <class Iterate>
-void ParallelIda::deepen(Job& job, Searcher& searcher, Worker& worker, const Iterate& iterate) {
+void ParallelIda::deepen(OpenBoard& job, Searcher& searcher, Worker& worker,
+                         const Iterate& iterate) {
   Attempt attempt(budget_, job.seconds_left);
   worker.attempt = &attempt;
   int16_t& threshold = answers_.bounds[job.place];
@@ -207,7 +208,7 @@ void ParallelIda::solve_side_by_side(Searcher& searcher) {
     const auto own = searcher.clone();
     Worker worker(*this, wanted_below);
     for (size_t begin; !paused_ && (begin = next.fetch_add(grain)) < jobs_.size();) {
-      for (Job& job : jobs_.subspan(begin, std::min(grain, jobs_.size() - begin))) {
+      for (OpenBoard& job : jobs_.subspan(begin, std::min(grain, jobs_.size() - begin))) {
         if (paused_) break;
         deepen(job, *own, worker, [&](int threshold, Moves& moves) {
           return own->search(threshold, job.open, Searcher::kNoSplit, worker, moves);
@@ -219,7 +220,7 @@ void ParallelIda::solve_side_by_side(Searcher& searcher) {
 }
 
 // Starts on one thread, and calls in the others if the search proves long.
-void ParallelIda::solve_together(Job& job, Searcher& searcher, Worker& worker) {
+void ParallelIda::solve_together(OpenBoard& job, Searcher& searcher, Worker& worker) {
   worker.number = 0;
   worker.stop_after(budget_.threads() > 1 ? kNodesWorthThreads : kUnlimited);
   deepen(job, searcher, worker, [&](int threshold, Moves& moves) {

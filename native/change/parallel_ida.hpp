@@ -8,8 +8,8 @@
 #include <functional>
 #include <span>
 
+#include "change/answers.hpp"
 #include "change/iteration_progress.hpp"
-#include "change/job.hpp"
 #include "change/planner/cost_model.hpp"
 #include "change/puzzle.hpp"
 #include "change/searcher.hpp"
@@ -19,37 +19,37 @@ namespace coinsolve::change {
 
 class ParallelIda {
  public:
-  struct Terms {
+  struct Options {
     double node_cost = 0;
     double boards_to_come = 0;  // after these
     // Asked every so often, on any thread.
     std::function<bool(Effort)> should_pause = [](Effort) { return false; };
   };
 
-  ParallelIda(const Puzzle& puzzle, std::span<Job> jobs, Terms terms, Answers& answers,
+  ParallelIda(const Puzzle& puzzle, std::span<OpenBoard> jobs, Options options, Answers& answers,
               IterationProgress& progress, Budget& budget);
   ~ParallelIda() { answers_.nodes += nodes_; }
 
   // The effort is that at the pause, if there was one.
   Effort run(Searcher& searcher);
   // Neither solved, nor past its seconds or the longest threshold.
-  bool is_open(const Job& job) const;
+  bool is_open(const OpenBoard& job) const;
 
  private:
   struct Attempt;
   class Worker;
 
   void solve_side_by_side(Searcher& searcher);
-  void solve_together(Job& job, Searcher& searcher, Worker& worker);
+  void solve_together(OpenBoard& job, Searcher& searcher, Worker& worker);
   Result split_iteration(int threshold, Prefix from, Attempt& attempt, const Searcher& searcher,
                          Moves& moves);
   template <class Iterate>
-  void deepen(Job& job, Searcher& searcher, Worker& worker, const Iterate& iterate);
+  void deepen(OpenBoard& job, Searcher& searcher, Worker& worker, const Iterate& iterate);
   void consider_pausing(const Attempt& attempt);
 
   const Puzzle& puzzle_;
-  std::span<Job> jobs_;
-  const Terms terms_;
+  std::span<OpenBoard> jobs_;
+  const Options options_;
   Answers& answers_;
   IterationProgress& progress_;
   Budget& budget_;

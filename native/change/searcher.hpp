@@ -4,15 +4,9 @@
 #include <cstdint>
 #include <memory>
 
-#include "change/board.hpp"
+#include "change/answers.hpp"
 
 namespace coinsolve::change {
-
-// The first moves of a path, two bits each from bit 61 down, so that prefixes compare as the
-// alphabet does. A shorter path is padded with zeros.
-using Prefix = uint64_t;
-constexpr int kPrefixMoves = 31;
-constexpr Prefix kPastAllPrefixes = Prefix{1} << 2 * kPrefixMoves;
 
 // A search's line to whoever runs it.
 class SearchControl {

@@ -92,7 +92,7 @@ void Solver::solve_with_checkpoint(const Board& board, Checkpoint& file) {
 
   add(board, 0);
   answers_.bounds[0] = int16_t(progress_.point().threshold);
-  for (Job& job : jobs_) job.open = progress_.point().open;
+  for (OpenBoard& job : jobs_) job.open = progress_.point().open;
   file.run([&] { solve(); }, save);
 }
 
@@ -133,7 +133,7 @@ void Solver::look_up_bounds(const HeuristicSelector& selector) {
       const auto jobs = std::span(jobs_).subspan(first, std::min(kBoundsAtOnce, end - first));
       std::array<Board, kBoundsAtOnce> boards;
       std::array<int, kBoundsAtOnce> bounds{};
-      std::ranges::transform(jobs, boards.begin(), &Job::board);
+      std::ranges::transform(jobs, boards.begin(), &OpenBoard::board);
       if (!loaded.tables.empty())
         estimate_each(loaded.heuristic, {boards.data(), jobs.size()}, bounds.data());
       for (size_t i = 0; i < jobs.size(); ++i) {
@@ -145,7 +145,7 @@ void Solver::look_up_bounds(const HeuristicSelector& selector) {
 }
 
 void Solver::bound_waiting(const Budget& time) {
-  for (const Job& job : jobs_) {
+  for (const OpenBoard& job : jobs_) {
     if (time.seconds_left() <= 0) return;
     int16_t& bound = answers_.bounds[job.place];
     if (bound == 0) bound = int16_t(table_free_bound(puzzle_, job.board));
@@ -175,7 +175,7 @@ Effort Solver::search(const Tier& tier, const LoadedTier& loaded, const Heuristi
                   budget_);
   const Effort effort =
       ida.run(*make_ida(puzzle_, loaded.heuristic, tier.exact, *automaton, budget_.fast()));
-  std::erase_if(jobs_, [&](const Job& job) { return !ida.is_open(job); });
+  std::erase_if(jobs_, [&](const OpenBoard& job) { return !ida.is_open(job); });
   return effort;
 }
 

@@ -57,7 +57,7 @@ class Solver {
   const SolveOptions options_;
   Answers& answers_;
   Budget& budget_;
-  std::vector<Job> jobs_;
+  std::vector<OpenBoard> jobs_;
   size_t added_ = 0;
   IterationProgress progress_;
   std::function<void()> before_long_build_;

@@ -118,7 +118,7 @@ class PackedWalk {
 
 // Gives the steps taken.
 template <class Walk>
-COINSOLVE_HOT uint64_t walk_together(const Walk& walk, std::span<const Job> jobs,
+COINSOLVE_HOT uint64_t walk_together(const Walk& walk, std::span<const OpenBoard> jobs,
                                      Answers& answers) {
   struct Trip {
     typename Walk::Walker walker;
@@ -149,12 +149,12 @@ COINSOLVE_HOT uint64_t walk_together(const Walk& walk, std::span<const Job> jobs
       count += trip->left > 0;
     }
   }
-  for (const Job& job : jobs) answers.close(job.place, answers.bounds[job.place]);
+  for (const OpenBoard& job : jobs) answers.close(job.place, answers.bounds[job.place]);
   return steps;
 }
 
 template <class Walk>
-void walk_all(const Walk& walk, std::span<const Job> jobs, Answers& answers, Budget& budget) {
+void walk_all(const Walk& walk, std::span<const OpenBoard> jobs, Answers& answers, Budget& budget) {
   for_slices(budget, budget.threads(), jobs.size(), kBoardsPerSlice, [&](size_t begin, size_t end) {
     const uint64_t walked = dispatch(budget.fast(), [&] {
       uint64_t nodes = end - begin;
@@ -171,7 +171,7 @@ void walk_all(const Walk& walk, std::span<const Job> jobs, Answers& answers, Bud
 
 }  // namespace
 
-void walk_table(const MirrorTable& table, std::span<const Job> jobs, Answers& answers,
+void walk_table(const MirrorTable& table, std::span<const OpenBoard> jobs, Answers& answers,
                 Budget& budget) {
   if (table.code_bits() == MirrorWord<uint64_t>::kBits) {
     walk_all(PackedWalk(table), jobs, answers, budget);

@@ -3,13 +3,13 @@
 
 #include <span>
 
-#include "change/job.hpp"
+#include "change/answers.hpp"
 #include "change/pdb/mirror_table.hpp"
 
 namespace coinsolve::change {
 
 // Taking the first move that leads one step nearer gives the alphabetically first solution.
-void walk_table(const MirrorTable& table, std::span<const Job> jobs, Answers& answers,
+void walk_table(const MirrorTable& table, std::span<const OpenBoard> jobs, Answers& answers,
                 Budget& budget);
 
 }  // namespace coinsolve::change

@@ -49,7 +49,7 @@ class Script final : public Searcher {
 
 std::string solution_if_the_earlier_is(Result earlier) {
   const Puzzle puzzle = puzzle_of(2, "abc_", true);
-  Job job{TrueDistances(puzzle).boards.back(), INT16_MAX, 0};
+  OpenBoard job{TrueDistances(puzzle).boards.back(), INT16_MAX, 0};
   std::atomic<bool> later_taken{false};
   Script script(earlier, later_taken);
   Budget budget(test_limits(2));

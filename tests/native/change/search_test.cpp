@@ -11,8 +11,8 @@ namespace coinsolve::change {
 namespace {
 
 // Boards from near and far, but not the goals.
-std::vector<Job> sample(const TrueDistances& truth, size_t count) {
-  std::vector<Job> jobs;
+std::vector<OpenBoard> sample(const TrueDistances& truth, size_t count) {
+  std::vector<OpenBoard> jobs;
   for (size_t i = 0; i < count; ++i) {
     const Board& board = truth.boards[truth.boards.size() - 1 - i * truth.boards.size() / count];
     if (truth.of(board) > 0) jobs.push_back({board, INT16_MAX, uint32_t(jobs.size())});
@@ -20,9 +20,9 @@ std::vector<Job> sample(const TrueDistances& truth, size_t count) {
   return jobs;
 }
 
-void check_answers(const Answers& answers, const std::vector<Job>& jobs,
+void check_answers(const Answers& answers, const std::vector<OpenBoard>& jobs,
                    const TrueDistances& truth) {
-  for (const Job& job : jobs) {
+  for (const OpenBoard& job : jobs) {
     REQUIRE(answers.moves[job.place] == truth.first_solution(job.board));
     REQUIRE(answers.lengths[job.place] == truth.of(job.board));
   }
@@ -147,7 +147,7 @@ TEST_CASE("a search that pauses again and again, on other threads and tiers, end
     auto jobs = sample(truth, 24);
     Answers answers(jobs.size(), true);
     size_t resumed = 0;
-    for (Job& job : jobs) {
+    for (OpenBoard& job : jobs) {
       for (int round = 0; answers.lengths[job.place] == kUnfinished; ++round) {
         resumed += job.open > 0;
         Budget budget(test_limits(1 + round % 3));
