@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "support/wide.hpp"
+#include "support/cpu.hpp"
 
 namespace coinsolve {
 
@@ -20,6 +20,8 @@ COINSOLVE_HOT void transpose(BitMatrices& rows, size_t side) {
   for (size_t square = 0; kHalf < side && square < side; square += 2 * kHalf) {
     for (size_t row = square; row < square + kHalf; ++row) {
 #ifdef COINSOLVE_GNU_DIALECT
+      // Left to find the vectors for themselves, compilers use half the width, or none of it.
+      typedef uint64_t Wide __attribute__((vector_size(32), aligned(8), may_alias));
       Wide &first = *reinterpret_cast<Wide*>(&rows[row]),
            &second = *reinterpret_cast<Wide*>(&rows[row + kHalf]);
       const Wide upper = first, lower = second, differing = (upper >> kHalf ^ lower) & kLeftColumns;
