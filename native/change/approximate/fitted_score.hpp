@@ -7,7 +7,7 @@
 #include <bit>
 #include <vector>
 
-#include "change/cells_holding.hpp"
+#include "change/board.hpp"
 #include "change/puzzle.hpp"
 #include "support/cpu.hpp"
 

@@ -5,7 +5,7 @@
 #include <climits>
 #include <cstdlib>
 
-#include "change/cells_holding.hpp"
+#include "change/board.hpp"
 
 namespace coinsolve::change {
 namespace {

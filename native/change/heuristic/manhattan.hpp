@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "change/cells_holding.hpp"
+#include "change/board.hpp"
 #include "change/puzzle.hpp"
 #include "support/cpu.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <climits>
 
-#include "change/cells_holding.hpp"
+#include "change/board.hpp"
 #include "change/heuristic/mismatches.hpp"
 
 namespace coinsolve::change {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "cache/memory_cache.hpp"
-#include "change/cells_holding.hpp"
+#include "change/board.hpp"
 #include "support/random.hpp"
 #include "support/workers.hpp"
 
