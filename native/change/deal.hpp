@@ -10,8 +10,8 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "change/mirrored.hpp"
 #include "change/pdb/arrangements.hpp"
+#include "change/puzzle.hpp"
 #include "change/solver.hpp"
 #include "support/errors.hpp"
 

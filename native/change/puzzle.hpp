@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "change/board.hpp"
+#include "support/random.hpp"
 
 namespace coinsolve::change {
 
@@ -46,5 +47,11 @@ struct Puzzle {
 
 // A character for each cell. Stored tables and checkpoints are named by it.
 std::string draw(const Grid& grid, const Board& board);
+
+// A mirrored arrangement of the board's coins, which must have one. Seeded deals depend on it.
+Board random_mirrored(const Grid& grid, const Board& board, Random& random);
+
+// Slides the gap along its row, and then along its column.
+void move_gap(const Grid& grid, Board& board, int cell);
 
 }  // namespace coinsolve::change

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "change/mirrored.hpp"
+#include "change/puzzle.hpp"
 
 namespace coinsolve::change {
 namespace {
