@@ -8,7 +8,7 @@
 #include <mutex>
 #include <vector>
 
-#include "change/searcher.hpp"
+#include "change/answers.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "change/ida_star.hpp"
 #include "support/workers.hpp"
 
 namespace coinsolve::change {

@@ -12,10 +12,12 @@
 #include "change/iteration_progress.hpp"
 #include "change/planner/cost_model.hpp"
 #include "change/puzzle.hpp"
-#include "change/searcher.hpp"
 #include "support/budget.hpp"
 
 namespace coinsolve::change {
+
+class Searcher;
+enum class Result;
 
 class ParallelIda {
  public:

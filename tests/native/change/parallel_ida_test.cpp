@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "budgets.hpp"
+#include "change/ida_star.hpp"
 #include "change/puzzles.hpp"
 
 namespace coinsolve::change {
