@@ -7,7 +7,6 @@
 #include "change/heuristic/table_free_bound.hpp"
 #include "change/ida_star.hpp"
 #include "change/planner/selector.hpp"
-#include "change/table_walk.hpp"
 #include "support/workers.hpp"
 
 namespace coinsolve::change {
@@ -108,7 +107,7 @@ void Solver::solve() {
     // The last tier's tables are let go before the next ones are built.
     const LoadedTier loaded = selector->load(*tier, budget_);
     if (const auto* exact = std::get_if<ExactMirror>(&loaded.heuristic)) {
-      return walk_table(exact->table(), std::exchange(jobs_, {}), answers_, budget_);
+      return exact->solve(std::exchange(jobs_, {}), answers_, budget_);
     }
     const Effort latest = search(*tier, loaded, *selector, effort);
     selector->spent += uint64_t(latest.spent);

@@ -1,11 +1,11 @@
 #include <doctest/doctest.h>
 
 #include "budgets.hpp"
+#include "change/heuristic/exact_mirror.hpp"
 #include "change/ida_star.hpp"
 #include "change/parallel_ida.hpp"
 #include "change/planner/selector.hpp"
 #include "change/puzzles.hpp"
-#include "change/table_walk.hpp"
 
 namespace coinsolve::change {
 namespace {
@@ -176,7 +176,7 @@ TEST_CASE("walking a full table, packed or not, gives the first shortest solutio
     const LoadedTier full = first_tier(puzzle, Method::kTable, budget);
     const auto jobs = sample(truth, 5000);
     Answers answers(jobs.size(), true);
-    walk_table(std::get<ExactMirror>(full.heuristic).table(), jobs, answers, budget);
+    std::get<ExactMirror>(full.heuristic).solve(jobs, answers, budget);
     check_answers(answers, jobs, truth);
   }
 }

@@ -1,4 +1,5 @@
-#include "change/table_walk.hpp"
+// Walks boards down the full table to the goal.
+#include "change/heuristic/exact_mirror.hpp"
 
 #include <bit>
 #include <stdexcept>
@@ -171,12 +172,11 @@ void walk_all(const Walk& walk, std::span<const OpenBoard> jobs, Answers& answer
 
 }  // namespace
 
-void walk_table(const MirrorTable& table, std::span<const OpenBoard> jobs, Answers& answers,
-                Budget& budget) {
-  if (table.code_bits() == MirrorWord<uint64_t>::kBits) {
-    walk_all(PackedWalk(table), jobs, answers, budget);
+void ExactMirror::solve(std::span<const OpenBoard> boards, Answers& answers, Budget& budget) const {
+  if (table_->code_bits() == MirrorWord<uint64_t>::kBits) {
+    walk_all(PackedWalk(*table_), boards, answers, budget);
   } else {
-    walk_all(PlainWalk(table), jobs, answers, budget);
+    walk_all(PlainWalk(*table_), boards, answers, budget);
   }
 }
 
