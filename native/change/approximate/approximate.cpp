@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "change/approximate/beam.hpp"
-#include "change/approximate/row_by_row.hpp"
 #include "change/heuristic/table_free_bound.hpp"
 #include "change/planner/selector.hpp"
 #include "change/solver.hpp"

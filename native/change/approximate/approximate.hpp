@@ -18,4 +18,9 @@ struct Approximation {
 // allocation loses it: either ends the call with the best so far.
 Approximation approximate(const Puzzle& puzzle, const Board& board, Budget& budget);
 
+// Solves a board as a person would: a row at a time, and the last two rows a column at a time.
+// The solution is long, but there always is one, within about a millisecond, if the board
+// can be solved.
+Moves solve_row_by_row(const Puzzle& puzzle, const Board& board);
+
 }  // namespace coinsolve::change

@@ -1,10 +1,8 @@
-#include "change/approximate/row_by_row.hpp"
-
 #include <algorithm>
 #include <stdexcept>
 #include <vector>
 
-#include "change/puzzle.hpp"
+#include "change/approximate/approximate.hpp"
 
 namespace coinsolve::change {
 namespace {

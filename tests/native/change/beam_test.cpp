@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "budgets.hpp"
+#include "change/approximate/approximate.hpp"
 #include "change/approximate/fitted_score.hpp"
-#include "change/approximate/row_by_row.hpp"
 #include "change/approximate/squared_distances.hpp"
 #include "change/puzzles.hpp"
 #include "support/random.hpp"
