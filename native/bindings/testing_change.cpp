@@ -2,6 +2,8 @@
 #include <pybind11/stl.h>
 
 #include "bindings/boards.hpp"
+#include "change/approximate/approximate.hpp"
+#include "change/approximate/beam.hpp"
 #include "change/batch.hpp"
 #include "change/planner/selector.hpp"
 
@@ -44,11 +46,31 @@ std::vector<std::string> solve_on_tier(const BoardArray& boards, std::optional<s
   });
 }
 
+using Weights = std::array<int, sizeof(ScoreWeights) / sizeof(int)>;
+
+// The total length of the solutions by a beam without tables, as wide as these bytes allow.
+size_t beam_total(const BoardArray& boards, Weights weights, double bytes, const Call& call) {
+  Budget budget(call.limits);
+  size_t total = 0;
+  for (size_t i = 0; i < boards.size(); ++i) {
+    auto [coins, puzzle, board] = EncodedBoard(boards[i]);
+    const BeamOptions options{int(solve_row_by_row(puzzle, board).size()), HUGE_VAL, bytes, 1,
+                              std::bit_cast<ScoreWeights>(weights)};
+    uint64_t nodes = 0;
+    const Moves moves = beam_search(puzzle, board, Manhattan(puzzle), options, nodes, budget);
+    puzzle.grid.play(board, moves);
+    total += moves.size() + solve_row_by_row(puzzle, board).size();
+  }
+  return total;
+}
+
 }  // namespace
 
 void bind_testing_change(py::module_& module) {
   module.def("tier_work", &tier_work);
   module.def("build_tier", &build_tier);
+  module.def("beam_total", &beam_total);
+  module.attr("weights") = std::bit_cast<Weights>(ScoreWeights());
   module.attr("prices") = amounts(kCosts.step);
   module.def("solve_on_tier", &solve_on_tier);
 }

@@ -10,7 +10,6 @@
 
 #include "cache/memory_cache.hpp"
 #include "change/approximate/beam_guide.hpp"
-#include "change/approximate/fitted_score.hpp"
 #include "change/approximate/squared_distances.hpp"
 #include "support/pages.hpp"
 #include "support/random.hpp"
@@ -75,15 +74,15 @@ double beam_bytes(size_t width, size_t node_bytes, int longest) {
 template <class Score>
 class Beam {
  public:
-  Beam(const Puzzle& puzzle, const BeamGuide& guide, const BeamOptions& options, size_t widest,
-       Budget& budget)
+  Beam(const Puzzle& puzzle, Score score, const BeamGuide& guide, const BeamOptions& options,
+       size_t widest, Budget& budget)
       : allowance_(budget, options.seconds),
         puzzle_(puzzle),
         guide_(guide),
         options_(options),
         widest_(widest),
         budget_(budget),
-        score_(puzzle),
+        score_(std::move(score)),
         keys_(puzzle.counts.size()),
         parents_(widest, guide.node_bytes()),
         layer_(widest, guide.node_bytes()),
@@ -311,9 +310,10 @@ Moves beam_search(const Puzzle& puzzle, const Board& board, const AnyHeuristic& 
   }
   memory_cache::make_room(uint64_t(bytes(widest)), budget.memory());
   if (FittedScore::suits(puzzle)) {
-    return Beam<FittedScore>(puzzle, *guide, options, widest, budget).run(board, nodes);
+    return Beam(puzzle, FittedScore(puzzle, options.weights), *guide, options, widest, budget)
+        .run(board, nodes);
   }
-  return Beam<SquaredDistances>(puzzle, *guide, options, widest, budget).run(board, nodes);
+  return Beam(puzzle, SquaredDistances(puzzle), *guide, options, widest, budget).run(board, nodes);
 }
 
 }  // namespace coinsolve::change

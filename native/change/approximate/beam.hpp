@@ -2,6 +2,7 @@
 // solutions where IDA* would not finish, and proves nothing.
 #pragma once
 
+#include "change/approximate/fitted_score.hpp"
 #include "change/heuristic/any_heuristic.hpp"
 #include "change/puzzle.hpp"
 #include "support/budget.hpp"
@@ -13,6 +14,7 @@ struct BeamOptions {
   double seconds;  // each layer is as wide as its share of these allows
   double bytes;    // the most memory to take, beside the heuristic's tables
   uint64_t seed;   // breaks ties
+  ScoreWeights weights = {};
 };
 
 // The moves to a goal or, failing that, to the most promising board that it met. `board` is not a

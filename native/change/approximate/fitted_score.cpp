@@ -10,18 +10,19 @@ int FittedScore::score_alone(int cell, int home) const {
   const int cols = std::abs(grid_.col(cell) - grid_.col(home));
   // The fit saw no distance above 6, and cubes would soon swamp the rest.
   const auto cube = [](int steps) { return steps * std::min(steps * steps, 36); };
-  int sum = kAway + (kDistance - kPerMove) * (rows + cols) + kProduct * rows * cols +
-            kHalfCubes * (cube(rows) + cube(cols)) / 2;
+  int sum = weights_.away + (weights_.distance - kPerMove) * (rows + cols) +
+            weights_.product * rows * cols + weights_.half_cubes * (cube(rows) + cube(cols)) / 2;
   for (int way = 0; way < kDirections; ++way) {
     if (grid_.has_exit(home, way)) continue;
-    if (grid_.has_exit(cell, way)) sum += kOffEdge;
-    if (grid_.has_exit(target_.gap, way)) sum += kEdgeAway + kEdgeDistance * (rows + cols);
+    if (grid_.has_exit(cell, way)) sum += weights_.off_edge;
+    if (grid_.has_exit(target_.gap, way))
+      sum += weights_.edge_away + weights_.edge_distance * (rows + cols);
   }
   return sum;
 }
 
-FittedScore::FittedScore(const Puzzle& puzzle)
-    : grid_(puzzle.grid), target_(*puzzle.target), coins_(puzzle.counts.size()) {
+FittedScore::FittedScore(const Puzzle& puzzle, const ScoreWeights& weights)
+    : weights_(weights), grid_(puzzle.grid), target_(*puzzle.target), coins_(puzzle.counts.size()) {
   const auto place = [&](int cell, int axis) { return axis ? grid_.row(cell) : grid_.col(cell); };
   for (int cell = 0; cell < grid_.size(); ++cell) {
     for (int way = 0; way < kDirections; ++way) {
@@ -32,7 +33,7 @@ FittedScore::FittedScore(const Puzzle& puzzle)
           !grid_.has_exit(cell, axis ? kLeft : kUp) || !grid_.has_exit(cell, axis ? kRight : kDown);
       Line& line = lines_[cell][axis];
       line = {0, axis ? grid_.col(cell) : cell - grid_.col(cell), place(cell, axis),
-              is_edge ? kReversedOnEdge : kReversed};
+              is_edge ? weights_.reversed_on_edge : weights_.reversed};
       for (int other = 0; other < grid_.size(); ++other) {
         if (other == target_.gap || place(other, 1 - axis) != place(cell, 1 - axis)) continue;
         line.at_home |= KindSet{1} << target_.kinds[other];
@@ -53,7 +54,7 @@ FittedScore::FittedScore(const Puzzle& puzzle)
       for (int way = 0; way < kDirections; ++way) {
         const int steps = std::abs(down - (way == kDown) + (way == kUp)) +
                           std::abs(right - (way == kRight) + (way == kLeft));
-        coin.drift[way][other] = int8_t(kDrift * std::min(steps, 4));
+        coin.drift[way][other] = int8_t(weights_.drift * std::min(steps, 4));
       }
     }
   }

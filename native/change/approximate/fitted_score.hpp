@@ -2,6 +2,7 @@
 //
 // The score is a weighted sum of features. The weights come from logistic regression on beams over
 // random boards of 25 to 49 cells: which board of each layer did the solution pass through?
+// `python -m bench.studies.fit_score` fits them again, to the lengths of the solutions.
 #pragma once
 
 #include <bit>
@@ -13,16 +14,32 @@
 
 namespace coinsolve::change {
 
+struct ScoreWeights {
+  // For each coin away from home, then by the rows and columns between: their sum, their product,
+  // and the sum of their cubes, halved. The distance also counts in the heuristic's estimate.
+  int away = -10, distance = 11, product = 11, half_cubes = 3;
+  // For each edge of the board that its home is on: lying off that edge, and the first two again if
+  // the target's gap is not on it.
+  int off_edge = 37, edge_away = -11, edge_distance = 19;
+  // For neighbours: each step, up to four, by which their ways home differ.
+  int drift = 5;
+  // For two coins in a line whose homes come in the other order: if both homes are in that line,
+  // if it is an edge too, and if just one is in it.
+  int reversed = 48, reversed_on_edge = 117, half_reversed = 16;
+  // For each outer line that is not yet complete.
+  int open_line = 55;
+};
+
 class FittedScore {
  public:
-  // What a move of a heuristic's estimate weighs on the same scale.
+  // What a move of a heuristic's estimate weighs. It sets the scale of the weights.
   static constexpr int kPerMove = 11;
 
   static bool suits(const Puzzle& puzzle) {
     return puzzle.target && int(puzzle.counts.size()) == puzzle.grid.size() - 1;
   }
 
-  explicit FittedScore(const Puzzle& puzzle);
+  explicit FittedScore(const Puzzle& puzzle, const ScoreWeights& weights = {});
 
   int of(const Board& board) const;
 
@@ -46,20 +63,6 @@ class FittedScore {
   }
 
  private:
-  // For each coin away from home, then by the rows and columns between: their sum, their product,
-  // and the sum of their cubes, halved. The distance also counts in the heuristic's estimate.
-  static constexpr int kAway = -10, kDistance = 11, kProduct = 11, kHalfCubes = 3;
-  // For each edge of the board that its home is on: lying off that edge, and the first two again if
-  // the target's gap is not on it.
-  static constexpr int kOffEdge = 37, kEdgeAway = -11, kEdgeDistance = 19;
-  // For neighbours: each step, up to four, by which their ways home differ.
-  static constexpr int kDrift = 5;
-  // For two coins in a line whose homes come in the other order: if both homes are in that line,
-  // if it is an edge too, and if just one is in it.
-  static constexpr int kReversed = 48, kReversedOnEdge = 117, kHalfReversed = 16;
-  // For each outer line that is not yet complete.
-  static constexpr int kOpenLine = 55;
-
   struct Coin {
     int home;
     std::array<int16_t, kMaxCells> alone;                           // by cell
@@ -89,16 +92,17 @@ class FittedScore {
     const KindSet reversed = (left & coin.later[axis]) | (all & ~left & coin.earlier[axis]);
     const int at_home = std::popcount(reversed & line.at_home);
     const int others = std::popcount(reversed) - at_home;
-    const int if_at_home = at_home * line.reversed + others * kHalfReversed;
-    return line.at_home >> kind & 1 ? if_at_home : at_home * kHalfReversed;
+    const int if_at_home = at_home * line.reversed + others * weights_.half_reversed;
+    return line.at_home >> kind & 1 ? if_at_home : at_home * weights_.half_reversed;
   }
 
   int open_lines(LargeCellSet wrong) const {
     int sum = 0;
     for (const LargeCellSet band : bands_) sum += (wrong & band) != 0;
-    return sum * kOpenLine;
+    return sum * weights_.open_line;
   }
 
+  ScoreWeights weights_;
   Grid grid_;
   Board target_;
   std::vector<Coin> coins_;
