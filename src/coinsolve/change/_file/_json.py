@@ -130,9 +130,10 @@ def _in_order(row: Any, names: list[str], late: set[str]) -> list[Any]:
     return [*map(row.get, names)]
 
 
-def _texts(column: Sequence[Any]) -> list[str]:
-    texts = [*map(str, column)]
-    is_plain = {*map(type, column)} <= {str, int} or not re.search("[A-Za-z']", "".join(texts))
+def _texts(column: Sequence[Any]) -> Sequence[str]:
+    kinds = {*map(type, column)}
+    texts = column if kinds == {str} else [*map(str, column)]
+    is_plain = kinds <= {str, int} or not re.search("[A-Za-z']", "".join(texts))
     return texts if is_plain else [*map(_text, column)]  # Python prints numbers as JSON does
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from operator import itemgetter
+from typing import Any
 
 from coinsolve._call import core
 from coinsolve._checks import warn
@@ -19,7 +20,7 @@ from coinsolve.change._file import _header, _words
 from coinsolve.change._file._choice import Trial, choose, counts_up
 from coinsolve.change._file._json import split_json
 from coinsolve.change._file._reading import Group, Grouper, Reading, ReadOptions, Sides
-from coinsolve.change._file._records import BETWEEN_CELLS, Fields, Records, line_of, split_lines
+from coinsolve.change._file._records import Fields, Records, line_of, split_lines
 from coinsolve.change._file._sample import Sample, take_sample
 from coinsolve.change._file._text import Text
 from coinsolve.change._file._words import FEWEST_CELLS, NUMBERING, PAIR_TITLE, WORD, is_title
@@ -167,8 +168,10 @@ class _Reader:
         first = rows[0] if rows else ()
         if {*map(len, rows)} != {reading.width}:
             rows = [row if len(row) == reading.width else [""] * reading.width for row in rows]
-        picked = map(itemgetter(*reading.cells), rows)
-        texts = _with_gaps(map(join, picked)) if reading.cells[1:] else [*picked]
+        picked: Iterable[Any] = map(itemgetter(*reading.cells), rows)
+        if reading.cells[1:]:  # an empty field is then the gap
+            picked = (join(row if all(row) else [f or "X" for f in row]) for row in picked)
+        texts = [*picked]
         targets = () if reading.options.target else reading.target
         for at in (*self._padding, *targets, *_header.shape_columns(reading.names)):
             same = "" if at in self._padding else "".join(first[at : at + 1])
@@ -238,14 +241,6 @@ class _Reader:
         if self.names[:1] == ["number"]:
             columns[0] = [number.rstrip(".):") for number in columns[0]]
         return columns
-
-
-def _with_gaps(texts: Iterable[str]) -> list[str]:
-    """Puts an X in each empty field, in all the texts at once."""
-    whole, cell = "\0".join(["", *texts, ""]), BETWEEN_CELLS
-    for empty in (cell + cell, "\0" + cell, cell + "\0"):
-        whole = whole.replace(empty, "X".join(empty))
-    return whole.split("\0")[1:-1]
 
 
 def _second_of_pair(pair: list[Group], reading: Reading) -> Target:
