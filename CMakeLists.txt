@@ -84,13 +84,10 @@ if(NOT COINSOLVE_HOOKS)
 endif()
 pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 target_link_libraries(_core PRIVATE engine)
-# Each file compiles pybind11 anew, which is nearly all that the small ones cost. A build for
-# tests groups them all.
+# Each file compiles pybind11 anew, which is nearly all that the small ones cost.
 set(grouped_bindings ${binding_sources})
-if(NOT COINSOLVE_TESTS)
-  list(FILTER grouped_bindings INCLUDE REGEX "/(capi|host|module|rows|testing_[a-z]+)\\.cpp$")
-  target_precompile_headers(_core PRIVATE <pybind11/numpy.h> <pybind11/stl.h>)
-endif()
+list(FILTER grouped_bindings EXCLUDE REGEX "/(batch|change|fight)\\.cpp$")
+target_precompile_headers(_core PRIVATE <pybind11/numpy.h> <pybind11/stl.h>)
 set_source_files_properties(${grouped_bindings} PROPERTIES UNITY_GROUP bindings)
 set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_compile_definitions(_core PRIVATE $<$<BOOL:${COINSOLVE_HOOKS}>:COINSOLVE_HOOKS>
