@@ -126,13 +126,13 @@ def threads(session):
 def msvc(session):
     """The C++ tests on the code that is meant for MSVC, built by clang with libc++. It also
     checks that clang-cl gets the fast path."""
-    clang_cl = "clang --driver-mode=cl /std:c++20 /O2 /W3 /WX /Inative /c /clang:-S /clang:-o-"
+    clang_cl = "clang-19 --driver-mode=cl /std:c++20 /O2 /W3 /WX /Inative /c /clang:-S /clang:-o-"
     assembly = session.run(*clang_cl.split(), ".ci/clang-cl.cpp", silent=True, external=True)
     if missing := {"popcnt", "prefetcht0", "xgetbv"} - set(assembly.split()):
         session.error(f"clang-cl does not emit {missing}")
 
     flags = "-O1 -stdlib=libc++ -fms-extensions -DCOINSOLVE_AS_MSVC"
-    folder = build(session, "clang", "clang++", CMAKE_CXX_FLAGS=flags)
+    folder = build(session, "clang-19", "clang++-19", CMAKE_CXX_FLAGS=flags)
     engine_tests(session, folder / "engine_tests")
 
 
