@@ -105,7 +105,8 @@ class Avx2Kernel {
 
   static_assert(kGroups <= kMostVectorGroups);
   static constexpr size_t kMostMoves = kDirections * kWidest;
-  static constexpr size_t kLag = 16;  // look-ups between the prefetch of a record and its use
+  // How many children the later stages of a look-up run behind the slide.
+  static constexpr size_t kRecordLag = 8, kWordLag = 24;
 
   template <class Type>
   using ByChild = std::array<Type, kMostMoves + 2 * lanes::kCount>;
@@ -159,17 +160,16 @@ class Avx2Kernel {
     return count;
   }
 
-  // A look-up misses the cache twice, so its stages run some way apart.
+  // A look-up misses the cache twice, so its stages run some way apart. In one loop, the vector
+  // work and the scalar work also overlap.
   COINSOLVE_AVX2_HOT void probe(size_t view, size_t count) {
-    for (size_t i = 0; i < count; i += lanes::kCount) slide(view, i);
-    const size_t lag = std::min(kLag, count);
-    for (size_t i = 0; i < lag; ++i) find_record(i);
-    for (size_t i = lag; i < count; ++i) {
-      find_record(i);
-      find_word(i - kLag);
+    const size_t end = (count + lanes::kCount - 1) / lanes::kCount * lanes::kCount;
+    for (size_t i = 0; i < end + kWordLag; i += lanes::kCount) {
+      if (i < end) slide(view, i);
+      if (i - kRecordLag < end) find_records(i - kRecordLag);
+      if (i - kWordLag < end) find_words(i - kWordLag);
     }
-    for (size_t i = count - lag; i < count; ++i) find_word(i);
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < end; ++i)
       probes_.twos[i] = uint32_t(*probes_.word[i] >> probes_.rank[i] % 64);
   }
 
@@ -207,17 +207,21 @@ class Avx2Kernel {
     lanes::at(&probes_.twos_if_nearer[i]) = cells >> 31;
   }
 
-  COINSOLVE_HOT void find_record(size_t i) {
-    const GroupIndex& index = *indexes_[probes_.table[i]];
-    probes_.record[i] = index.record(probes_.cells[i]);
-    prefetch(probes_.record[i]);
-    probes_.rank[i] = index.rank_packed(probes_.order[i]);
+  COINSOLVE_HOT void find_records(size_t first) {
+    COINSOLVE_UNROLL for (size_t lane = 0; lane < lanes::kCount; ++lane) {
+      const size_t i = first + lane;
+      const GroupIndex& index = *indexes_[probes_.table[i]];
+      prefetch(probes_.record[i] = index.record(probes_.cells[i]));
+      probes_.rank[i] = index.rank_packed(probes_.order[i]);
+    }
   }
 
-  COINSOLVE_HOT void find_word(size_t i) {
-    const uint32_t region = probes_.record[i]->region(probes_.gap[i]);
-    probes_.word[i] = tables_[probes_.table[i]]->word(region, probes_.rank[i]);
-    prefetch(probes_.word[i]);
+  COINSOLVE_HOT void find_words(size_t first) {
+    COINSOLVE_UNROLL for (size_t lane = 0; lane < lanes::kCount; ++lane) {
+      const size_t i = first + lane;
+      const uint32_t region = probes_.record[i]->region(probes_.gap[i]);
+      prefetch(probes_.word[i] = tables_[probes_.table[i]]->word(region, probes_.rank[i]));
+    }
   }
 
   // A step nearer and a step farther differ in the residue's top bit, which is what a table holds.
