@@ -13,7 +13,7 @@ from coinsolve._errors import InputError, SearchLimitError
 from coinsolve.change._board import BoardLike, Target, as_board, frame_cells, goal_for, shape_of
 from coinsolve.change._notation import MAX_CELLS, Shape, flat_shape
 
-_SLICE = 1 << 14  # so that the timeout and Ctrl-C are heard
+_SLICE = 1 << 12  # so that the timeout and Ctrl-C are heard
 
 
 def read_boards(
