@@ -143,7 +143,8 @@ void ParallelIda::consider_pausing(const Attempt& attempt) {
   const double nodes = double(nodes_), closed = double(closed_), own = double(attempt.nodes);
   const double ahead = std::max(0.0, double(attempt.before_iteration) + attempt.next_size - own);
   const double others = double(jobs_.size()) - closed - 1 + options_.boards_to_come;
-  const double each = std::min(most, (nodes + ahead) / (closed + kDoubt));
+  // What this board has yet to do says less about the others, the more of them are done.
+  const double each = std::min(most, (nodes + ahead / (closed + 1)) / (closed + kDoubt));
   const double forecast = std::min(most, std::max(2 * own, 1.5 * ahead)) + others * each;
   const Effort effort{options_.node_cost * nodes, options_.node_cost * forecast, others + 1};
   if (options_.should_pause(effort) && !paused_.exchange(true)) effort_at_pause_ = effort;

@@ -29,60 +29,69 @@ inline auto amounts(const Work& work) {
 }
 
 struct CostModel {
-  // Nanoseconds for each step. `python -m bench.fit_costs` fits these. They are its figures,
-  // rounded and scaled alike to keep `target_states`, on which the sizes of the tiers depend.
-  Work step{.tables = 3e4,
-            .mirror_tables = 6e4,
-            .mirror_entries = 2,
-            .mirror_words = 120,
-            .mirror_links = 80,
-            .target_regions = 400,
+  // Nanoseconds for each step. `python -m bench.studies.fit_costs` fits these. They are its
+  // figures, rounded and scaled alike to keep `target_states`, on which the sizes of the tiers
+  // depend.
+  Work step{.tables = 2.6e4,
+            .mirror_tables = 4e4,
+            .mirror_entries = 2.4,
+            .mirror_words = 130,
+            .mirror_links = 50,
+            .target_regions = 350,
             .target_states = 4.5,
-            .mirror_regions = 600,
-            .mirror_states = 14,
-            .group_orders = 330,
-            .two_kind_states = 11,
-            .part_states = 34,
-            .mismatch_nodes = 34,
-            .manhattan_nodes = 31,
-            .vector_nodes = 42,
-            .part_nodes = 28,
-            .pattern_nodes = 40,
-            .patterns = 2.5,
-            .additive_nodes = 35,
+            .mirror_regions = 410,
+            .mirror_states = 18,
+            .group_orders = 510,
+            .two_kind_states = 7,
+            .part_states = 27,
+            .mismatch_nodes = 39,
+            .manhattan_nodes = 26,
+            .vector_nodes = 30,
+            .part_nodes = 25,
+            .pattern_nodes = 45,
+            .patterns = 2.1,
+            .additive_nodes = 22,
             .partitions = 25};
-  // Nodes fall as a power of a table's size, which that script measures at 0.3 to 0.65. A tier
-  // is chosen by the hopeful one, since a step too short can be followed by another. It must pay
-  // even by the safe one.
+  // Nodes fall as a power of a table's size, which that script measures at 0.3 to 0.7. A tier is
+  // chosen by the hopeful one, since a step too short can be followed by another. It must pay even
+  // by the safe one.
   double hoped_power = 0.8, safe_power = 0.4;
 
-  double loaded_byte = 0.25;
-  double pruned_sequence = 120;
+  // The rest are set by hand, and `bench/studies/test_regret.py` judges what comes of them.
+
+  double loaded_byte = 0.25;     // a stored table is read once for its checksum, at 4 GB a second
+  double pruned_sequence = 120;  // each is a probe of a hash table, which misses the cache
   // Duplicate pruning saves about this share of a search for every two moves that it looks further.
   double saved_by_pruning = 0.1;
-  double fewest_nodes = 16;  // of a search, however good its heuristic
+  // However good its heuristic, a search expands the nodes on its solution.
+  double fewest_nodes = 16;
 
-  // The strength that would come of keeping all close coins in one group.
-  double strength_of_pairs = 10;
-  // Pairs in the first partition count this much more than pairs in any.
+  // Size alone misjudges how strong some tables are, so these are added to its logarithm. The first
+  // is for keeping all close coins in one group, as they get in each other's way most. The second
+  // is for a part of the board, whose table also counts the moves that only bring the gap round.
+  double strength_of_pairs = 10, strength_of_part = 6.3;
+  // For the mirror goal, larger groups also make room for more partitions, so nodes fall faster.
+  double power_of_shuffles = 1.3;
+  // A pair in the first partition counts this much more, as a reflection then sees it too.
   double weight_of_first = 1.7;
-  // A partition gives up this share of its close pairs to halve the tables that it needs.
+  // A partition gives up this share of its close pairs to halve the tables that it needs, which
+  // favours groups that share one.
   double pairs_for_halving = 0.04;
-  // What several partitions gain over one for the mirror goal, and what a part's table gains over a
-  // group's of the same size.
-  double strength_of_shuffles = 2, strength_of_part = 6.3;
 
-  // Tiers are planned for tables that cost up to the smallest, and then so many times as much.
+  // Tiers are planned for tables that cost up to the smallest, a few times the fixed price of a
+  // table, and then so many times as much. That is less than one more coin in a group costs, so no
+  // size is missed. Nobody would wait for more than the largest.
   double smallest_for_mirror = 1e5, smallest_for_target = 3e5;
   double table_growth = 3, largest_table = 1e12;
   // Below these costs, the thing named takes more time than it saves.
-  double worth_pricing = 3e4, worth_asking_disk = 5e6, worth_choosing_groups = 2e7;
+  double worth_pricing = 3e4, worth_asking_disk = 5e6, worth_choosing_groups = 5e6;
   double worth_storing = 5e7;
-  // A stored table that is so many times cheaper than another is left out of a tier made from them.
+  // A stored table that is so many times cheaper than another is left out of a tier made from them,
+  // since building a better one in its place costs little.
   double range_of_stored = 30;
   // A forecast from few boards is believed only after searching for a share of what it would have
   // us pay: the larger share for an upgrade that barely pays, and less as its margin grows.
-  double longest_trial = 1.0 / 3, shortest_trial = 1.0 / 32;
+  double longest_trial = 1.0 / 6, shortest_trial = 1.0 / 32;
 };
 
 constexpr CostModel kCosts;

@@ -137,7 +137,7 @@ class MirrorPlanner {
       const auto totals = partitioner_.estimate(group);
       states += totals.states();
     }
-    tier.strength = std::log(states) + (partitions.size() > 1 ? kCosts.strength_of_shuffles : 0);
+    tier.strength = std::log(states) * (partitions.size() > 1 ? kCosts.power_of_shuffles : 1);
     tier.node = {.additive_nodes = 1, .partitions = double(partitions.size())};
     return tier;
   }

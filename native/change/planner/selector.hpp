@@ -1,5 +1,8 @@
-// Decides which tables a job deserves. A search starts with what is in memory, and upgrades once
-// the search that a tier is forecast to save would cost more than its tables.
+// Decides which tables a job deserves. It lists the tiers (`tiers`), prices those above the one in
+// use (`upgrades`), and picks one (`Upgrades::best`).
+//
+// A search starts with what is in memory, and upgrades once the search that a tier is forecast to
+// save would cost more than its tables.
 #pragma once
 
 #include <atomic>
