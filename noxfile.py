@@ -82,7 +82,7 @@ def wheel(session):
 @nox.session(python="3.10", venv_backend="micromamba")
 def oldest(session):
     """The oldest Python and NumPy, from the sdist, built by clang."""
-    session.env.update(CC="clang", CXX="clang++")
+    session.env.update(CC="clang-19", CXX="clang++-19")
     install(session, "numpy==1.24.*", *TEST_NEEDS)
     pip(session, "install", "--force-reinstall", HOOKS, make_sdist(session, empty_folder(session)))
     pytest(session, ["python"], "-m", "not slow")
