@@ -15,7 +15,15 @@ from coinsolve.change._deal import USUAL_COINS, USUAL_COLS, USUAL_ROWS, as_texts
 from coinsolve.change._notation import LAYOUTS, NOTATIONS
 from coinsolve.change._results import MATCH_BUDGET, MATCH_GAMES, MAX_GAMES
 from coinsolve.change._solve import METHODS
-from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, search, search_flags, seed_flag
+from coinsolve.cli._commands import (
+    Parser,
+    Topic,
+    checkpoint_flag,
+    flag,
+    search,
+    search_flags,
+    seed_flag,
+)
 from coinsolve.cli._output import (
     Status,
     count_of,
@@ -43,32 +51,31 @@ def _board_argument(parser: Parser) -> None:
 
 
 def setup_flags(parser: Parser) -> None:
-    parser.add_argument("--coins", default=USUAL_COINS, help="as in 1-15 (default: %(default)s)")
-    parser.add_argument("--rows", type=int, default=USUAL_ROWS, help="default: %(default)s")
-    parser.add_argument("--cols", type=int, default=USUAL_COLS, help="default: %(default)s")
+    flag(parser, "--coins COINS", "as in 1-15 (default: %(default)s)", default=USUAL_COINS)
+    flag(parser, "--rows ROWS", "default: %(default)s", type=int, default=USUAL_ROWS)
+    flag(parser, "--cols COLS", "default: %(default)s", type=int, default=USUAL_COLS)
 
 
 def _goal_flags(parser: Parser) -> None:
-    parser.add_argument(
-        "--target",
-        metavar="BOARD",
-        help="reach this board instead of a mirror; sorted and gap-first are the coins in rising "
+    flag(
+        parser,
+        "--target BOARD",
+        "reach this board instead of a mirror; sorted and gap-first are the coins in rising "
         "order, with the gap last or first",
     )
-    parser.add_argument("--rows", type=int, help="the rows of a board given as one flat row")
-    parser.add_argument("--cols", type=int, help="its columns")
-    parser.add_argument(
-        "--gap", metavar="VALUE", help="the value that stands for the gap, in boards and targets"
-    )
+    flag(parser, "--rows ROWS", "the rows of a board given as one flat row", type=int)
+    flag(parser, "--cols COLS", "its columns", type=int)
+    flag(parser, "--gap VALUE", "the value that stands for the gap, in boards and targets")
 
 
 def _notation_flag(parser: Parser) -> None:
-    parser.add_argument(
+    flag(
+        parser,
         "--notation",
+        "a move is the letter of the cell that a coin leaves (the default, up to 26 cells), "
+        "or the way that the coin or the gap goes: U, D, L or R",
         choices=NOTATIONS,
         default="cell",
-        help="a move is the letter of the cell that a coin leaves (the default, up to 26 cells), "
-        "or the way that the coin or the gap goes: U, D, L or R",
     )
 
 
@@ -92,42 +99,37 @@ def _file_or_stream(name: str, stream: TextIO) -> str | IO[Any]:
 
 def _reading_flags(parser: Parser) -> None:
     reading = parser.add_argument_group("reading")
-    reading.add_argument(
+    flag(
+        reading,
         "--layout",
-        choices=LAYOUTS,
-        help="a board a line, a cell a column, a column of boards, grids, each board followed "
+        "a board a line, a cell a column, a column of boards, grids, each board followed "
         "by its target, or JSON (default: tell from the file)",
+        choices=LAYOUTS,
     )
-    reading.add_argument(
-        "--column", metavar="NAME", help="the column or JSON key of the boards (default: board)"
+    flag(reading, "--column NAME", "the column or JSON key of the boards (default: board)")
+    flag(
+        reading,
+        "--cells FIRST-LAST",
+        "the columns that hold the cells, by number from 1 or by name",
     )
-    reading.add_argument(
-        "--cells",
-        metavar="FIRST-LAST",
-        help="the columns that hold the cells, by number from 1 or by name",
-    )
-    reading.add_argument(
-        "--target-column",
-        metavar="NAME",
-        help="the column or JSON key of each row's target, or FIRST-LAST for its cells "
+    flag(
+        reading,
+        "--target-column NAME",
+        "the column or JSON key of each row's target, or FIRST-LAST for its cells "
         "(default: target or goal)",
     )
-    reading.add_argument("--encoding", metavar="NAME", help="default: tell from the file")
+    flag(reading, "--encoding NAME", "default: tell from the file")
 
 
 def _add_solve(topic: Topic) -> None:
     flags = (_board_argument, _goal_flags, _notation_flag, checkpoint_flag, search_flags)
     parser = topic.add("solve", solve, "find a shortest solution", f"{SAMPLE} --steps", *flags)
-    parser.add_argument("--method", choices=METHODS, default="auto", help="default: the cheaper")
+    flag(parser, "--method", "default: the cheaper", choices=METHODS, default="auto")
     either = parser.add_mutually_exclusive_group()
-    either.add_argument(
-        "--approximate",
-        action="store_true",
-        help="give the best solution found within --timeout, or 1 second",
-    )
-    either.add_argument("--all", action="store_true", help="list every shortest solution")
-    parser.add_argument("--steps", action="store_true", help="show the board after each move")
-    parser.add_argument("--svg", metavar="FILE", help="save the solution as an animation")
+    flag(either, "--approximate", "give the best solution found within --timeout, or 1 second")
+    flag(either, "--all", "list every shortest solution")
+    flag(parser, "--steps", "show the board after each move")
+    flag(parser, "--svg FILE", "save the solution as an animation")
 
 
 def solve(flags: Namespace) -> Status:
@@ -246,35 +248,27 @@ def _add_batch(topic: Topic) -> None:
     example = f"echo {SAMPLE} | coinsolve change batch -"
     parser = topic.add("batch", batch, "solve a file of boards", example, _goal_flags, search_flags)
     parser.add_argument("file", metavar="FILE", help="the boards, or - for standard input")
-    parser.add_argument(
-        "--board-timeout",
+    flag(
+        parser,
+        "--board-timeout SECONDS",
+        "leave a board unfinished after this long, and go on",
         type=float,
-        metavar="SECONDS",
-        help="leave a board unfinished after this long, and go on",
     )
-    parser.add_argument(
-        "--keep-going", action="store_true", help="mark a bad row invalid, and go on"
-    )
-    parser.add_argument(
+    flag(parser, "--keep-going", "mark a bad row invalid, and go on")
+    flag(
+        parser,
         "--approximate",
-        action="store_true",
-        help="give each board the best solution found in its time, with a lower bound",
+        "give each board the best solution found in its time, with a lower bound",
     )
-    parser.add_argument(
-        "--no-moves", dest="moves", action="store_false", help="leave the column moves empty"
-    )
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    flag(parser, "--no-moves", "leave the column moves empty", dest="moves", action="store_false")
+    flag(parser, "--scheduler ADDRESS", "run on this Dask cluster")
     _notation_flag(parser)
     _reading_flags(parser)
 
     writing = parser.add_argument_group("writing")
-    writing.add_argument("--output", metavar="FILE", help="write the results here")
-    writing.add_argument(
-        "--resume", action="store_true", help="keep the rows that an earlier run left there"
-    )
-    writing.add_argument(
-        "--output-encoding", metavar="NAME", help="utf-8-sig suits Excel (default: utf-8)"
-    )
+    flag(writing, "--output FILE", "write the results here")
+    flag(writing, "--resume", "keep the rows that an earlier run left there")
+    flag(writing, "--output-encoding NAME", "utf-8-sig suits Excel (default: utf-8)")
 
 
 def batch(flags: Namespace) -> Status:
@@ -301,20 +295,16 @@ def _add_deal(topic: Topic) -> None:
     parser = topic.add("deal", deal, summary, "7 --length 12 --seed 1", search_flags, seed_flag)
     parser.add_argument("n", type=int, metavar="N", help="how many")
     setup_flags(parser)
-    parser.add_argument(
-        "--target",
-        metavar="BOARD",
-        help="only shuffles that can reach this board, sorted or gap-first; it supplies the "
+    flag(
+        parser,
+        "--target BOARD",
+        "only shuffles that can reach this board, sorted or gap-first; it supplies the "
         "coins and the shape that are not given",
     )
-    parser.add_argument(
-        "--length", type=int, metavar="L", help="only shuffles whose shortest solution is this long"
-    )
-    parser.add_argument(
-        "--walk", type=int, metavar="N", help="make each board by N random moves from the target"
-    )
-    parser.add_argument("--any-gap", action="store_true", help="put the gap anywhere, not last")
-    parser.add_argument("--distinct", action="store_true", help="print no board twice")
+    flag(parser, "--length L", "only shuffles whose shortest solution is this long", type=int)
+    flag(parser, "--walk N", "make each board by N random moves from the target", type=int)
+    flag(parser, "--any-gap", "put the gap anywhere, not last")
+    flag(parser, "--distinct", "print no board twice")
 
 
 def deal(flags: Namespace) -> Status:
@@ -330,14 +320,11 @@ def _add_census(topic: Topic) -> None:
     example = "--coins 4x1,2x5,2x10 --rows 3 --cols 3"
     parser = topic.add("census", census, "solve every shuffle", example, search_flags)
     setup_flags(parser)
-    for name, default, meaning in [
-        ("--games", MATCH_GAMES, "the games in a match"),
-        ("--budget", MATCH_BUDGET, "the most moves that win a match"),
-    ]:
-        help_text = f"{meaning} (default: {default})"
-        parser.add_argument(name, type=int, default=default, metavar="N", help=help_text)
-    parser.add_argument("--output", metavar="FILE", help="write each shuffle's solution as CSV")
-    parser.add_argument("--plot", metavar="FILE", help="draw the lengths and the match totals")
+    flag(parser, "--games N", "the games in a match (default: %(default)s)", type=int)
+    flag(parser, "--budget N", "the most moves that win a match (default: %(default)s)", type=int)
+    parser.set_defaults(games=MATCH_GAMES, budget=MATCH_BUDGET)
+    flag(parser, "--output FILE", "write each shuffle's solution as CSV")
+    flag(parser, "--plot FILE", "draw the lengths and the match totals")
 
 
 def census(flags: Namespace) -> Status:

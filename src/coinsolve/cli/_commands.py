@@ -99,28 +99,35 @@ def search(function: Callable[..., _Result], flags: argparse.Namespace, **own: A
     return result
 
 
+def flag(group: Any, spelling: str, meaning: str, **more: Any) -> None:
+    """`--seed N` takes a value, as a flag with `choices` does, and `--json` is a switch."""
+    name, _, value = spelling.partition(" ")
+    kind = {"metavar": value} if value else {} if "choices" in more else {"action": "store_true"}
+    group.add_argument(name, help=meaning, **kind | more)
+
+
 def seed_flag(parser: Parser) -> None:
-    parser.add_argument("--seed", type=int, metavar="N", help="repeat the same random draws")
+    flag(parser, "--seed N", "repeat the same random draws", type=int)
 
 
 def json_flag(parser: Parser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flag(parser, "--json", "print the result as JSON")
 
 
 def checkpoint_flag(parser: Parser) -> None:
-    parser.add_argument(
-        "--checkpoint",
-        metavar="FILE",
-        help="save the search there as it goes, and go on from the file if it exists",
+    flag(
+        parser,
+        "--checkpoint FILE",
+        "save the search there as it goes, and go on from the file if it exists",
     )
 
 
 def search_flags(parser: Parser) -> None:
     json_flag(parser)
     limits = parser.add_argument_group("limits")
-    limits.add_argument("--timeout", type=float, metavar="SECONDS", help="give up after this long")
-    limits.add_argument("--memory", type=_size, metavar="SIZE", help="for tables, as in 512M")
-    limits.add_argument("--threads", type=int, metavar="N", help="default: all cores")
+    flag(limits, "--timeout SECONDS", "give up after this long", type=float)
+    flag(limits, "--memory SIZE", "for tables, as in 512M", type=_size)
+    flag(limits, "--threads N", "default: all cores", type=int)
 
 
 def _size(text: str) -> int:

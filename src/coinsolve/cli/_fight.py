@@ -7,15 +7,8 @@ from typing import Any
 from coinsolve import InputError, fight
 from coinsolve._checks import show
 from coinsolve._coins import describe_coins
-from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, search, search_flags
-from coinsolve.cli._output import (
-    Status,
-    count_of,
-    fields_of,
-    print_json,
-    print_table,
-    say,
-)
+from coinsolve.cli._commands import Parser, Topic, checkpoint_flag, flag, search, search_flags
+from coinsolve.cli._output import Status, count_of, fields_of, print_json, print_table, say
 from coinsolve.fight import Outcome, Position
 from coinsolve.fight._position import USUAL_COINS
 
@@ -28,9 +21,7 @@ def add_topic(topics: Any) -> Topic:
     parser = topic.add(
         "solve", solve, summary, example, *on_position, _question_flags, checkpoint_flag
     )
-    parser.add_argument(
-        "--line", action="store_true", help="two opponents: show best play to the end"
-    )
+    flag(parser, "--line", "two opponents: show best play to the end")
     parser.set_defaults(keys_at_a_limit=("winners", "plies", "move"))
     example = "--hand 1,1,10 --hand 1,5 --table 1,1,5"
     summary = "rank every legal move"
@@ -44,26 +35,25 @@ def add_topic(topics: Any) -> Topic:
 
 
 def new_game_flags(parser: Parser) -> None:
-    parser.add_argument("--players", type=int, metavar="N", help="2 to 6 (default: 2)")
-    parser.add_argument("--coins", help=f"each player's coins (default: {USUAL_COINS})")
-    parser.add_argument(
-        "--rule",
+    flag(parser, "--players N", "2 to 6 (default: 2)", type=int)
+    flag(parser, "--coins COINS", f"each player's coins (default: {USUAL_COINS})")
+    flag(
+        parser,
+        "--rule RULE",
+        "for change: standard (the default), perfect or unlimited",
         default="standard",
-        help="for change: standard (the default), perfect or unlimited",
     )
 
 
 def _position_flags(parser: Parser) -> None:
-    parser.add_argument(
-        "--hand", action="append", metavar="COINS", help="one seat's coins; give it for each seat"
-    )
-    parser.add_argument("--table", default="", metavar="COINS", help="the coins on the table")
-    parser.add_argument("--turn", type=int, default=0, metavar="SEAT", help="default: 0")
+    flag(parser, "--hand COINS", "one seat's coins; give it for each seat", action="append")
+    flag(parser, "--table COINS", "the coins on the table", default="")
+    flag(parser, "--turn SEAT", "default: 0", type=int, default=0)
 
 
 def _question_flags(parser: Parser) -> None:
-    parser.add_argument("--team", metavar="SEATS", help="seats that play together, as in 0,2")
-    parser.add_argument("--winner-only", action="store_true", help="leave out the plies")
+    flag(parser, "--team SEATS", "seats that play together, as in 0,2")
+    flag(parser, "--winner-only", "leave out the plies")
 
 
 def solve(flags: Namespace) -> Status:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from coinsolve import InputError, SearchLimitError, fight
 from coinsolve._checks import whole_number
 from coinsolve._coins import INITIALS
-from coinsolve.cli._commands import Topic, seed_flag
+from coinsolve.cli._commands import Topic, flag, seed_flag
 from coinsolve.cli._fight import describe, new_game, new_game_flags, parse_seats, print_position
 from coinsolve.cli._output import Status, say
 from coinsolve.cli._prompt import Quit, ask
@@ -39,14 +39,13 @@ _CHANGE = {
 def add_command(topic: Topic) -> None:
     summary = "play against the engine or other people"
     parser = topic.add("play", play, summary, "--players 3 --seed 1", new_game_flags, seed_flag)
-    parser.add_argument(
-        "--seat",
+    flag(
+        parser,
+        "--seat SEAT",
+        "a seat that a person plays; repeat it for more people, or say none (default: 0)",
         action="append",
-        help="a seat that a person plays; repeat it for more people, or say none (default: 0)",
     )
-    parser.add_argument(
-        "--level", choices=SLIPS, default="perfect", help="of the engine (default: perfect)"
-    )
+    flag(parser, "--level", "of the engine (default: perfect)", choices=SLIPS, default="perfect")
 
 
 def play(flags: Namespace) -> Status:
