@@ -49,6 +49,11 @@ def whole_number(thing: Any, name: str, lowest: int, highest: int | None = None)
     return number
 
 
+def as_seed(seed: int | None) -> int:
+    drawn = int.from_bytes(os.urandom(8), "little") if seed is None else seed
+    return whole_number(drawn, "seed", 0, 2**64 - 1)
+
+
 def one_of(thing: object, name: str, choices: tuple[_Choice, ...]) -> _Choice:
     if not isinstance(thing, str) or thing not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {show(thing)}")

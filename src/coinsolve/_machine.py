@@ -43,7 +43,11 @@ def usable_cores() -> int:
 def usable_memory() -> int:
     """The least of the machine's memory, a container's limit and the process's own."""
     if sys.platform == "win32":
-        return _windows_memory()
+        import ctypes
+
+        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX: its size, then the physical memory
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return int(status[1])
     limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), container_memory() or 0]
     return min(limit for limit in [*limits, _address_space()] if limit > 0)
 
@@ -122,20 +126,9 @@ def _user_cache() -> str | None:
     return folder if os.path.isabs(folder) else None  # as older versions of it may give
 
 
-if sys.platform == "win32":
-
-    def _windows_memory() -> int:
-        import ctypes
-
-        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX: its size, then the physical memory
-        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
-        return int(status[1])
-
-else:
-
-    def _address_space() -> int:
-        """What `ulimit -v` and `ulimit -d` allow, or 0 for no limit."""
-        limits = [
-            resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)
-        ]
-        return min((limit for limit in limits if limit > 0), default=0)
+def _address_space() -> int:
+    """What `ulimit -v` and `ulimit -d` allow, or 0 for no limit."""
+    if sys.platform == "win32":
+        return 0
+    limits = [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    return min((limit for limit in limits if limit > 0), default=0)

@@ -11,6 +11,7 @@ from coinsolve._checks import PathOrFile, in_order, one_of, warn
 from coinsolve._coins import Coins
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._naming import NDArray, futures, np
+from coinsolve.change import _results
 from coinsolve.change._board import (
     SORTING_HINT,
     BoardLike,
@@ -20,14 +21,7 @@ from coinsolve.change._board import (
 )
 from coinsolve.change._deal import USUAL_COINS, Setup
 from coinsolve.change._notation import Notation, as_notation, moves_as_text, tidy_moves
-from coinsolve.change._results import (
-    MOST_HARDEST,
-    UNFINISHED,
-    Batch,
-    Census,
-    Verification,
-    summarize,
-)
+from coinsolve.change._results import UNFINISHED, Batch, Census, Verification
 from coinsolve.change._search import Search, board_seconds
 from coinsolve.change._solve import METHODS, Method
 
@@ -74,10 +68,8 @@ def solve_many(
         ([1, -1], ['D', None])
     """
     with Call(timeout, memory, threads, progress) as call:
-        search = Search(
-            one_of(method, "method", METHODS), bool(moves), board_seconds(board_timeout)
-        )
-        as_notation(notation)
+        method, notation = one_of(method, "method", METHODS), as_notation(notation)
+        search = Search(method, bool(moves), board_seconds(board_timeout))
         array, answers = core.change.BoardArray(), None
 
         def batch() -> Batch:
@@ -254,7 +246,7 @@ def census(
         (34650, 19, 8)
     """
     with Call(timeout, memory, threads, progress) as call:
-        setup = Setup.checked(coins, rows, cols)
+        setup = Setup(coins, rows, cols)
         check_mirror_rows(setup.rows)
         if reason := setup.why_never_mirrored():
             warn(reason)
@@ -284,15 +276,15 @@ def _write_shuffles(setup: Setup, output: PathOrFile, call: Call) -> None:
 def _count_lengths(setup: Setup, call: Call) -> Census:
     total = setup.count()
     if setup.rows == 1:  # one row is its own mirror
-        first = [setup.shuffle(place) for place in range(min(total, MOST_HARDEST))]
-        return summarize(total, {0: total}, first, 0, call.seconds())
+        first = [setup.shuffle(place) for place in range(min(total, _results.MOST_HARDEST))]
+        return _results.summarize(total, {0: total}, first, 0, call.seconds())
 
     counts = Counter(setup.coins)
     by_length, by_kind, nodes = core.change.census(
-        setup.rows, setup.cols, list(counts.values()), MOST_HARDEST, call.limits()
+        setup.rows, setup.cols, list(counts.values()), _results.MOST_HARDEST, call.limits()
     )
     values = list(counts)
     orders = [[values[kind] for kind in kinds[: len(setup.coins)]] for kinds in by_kind]
     hardest = [from_cells([*order, 0], setup.cols) for order in orders]
     histogram = {length: count for length, count in enumerate(by_length) if count}
-    return summarize(total, histogram, hardest, nodes, call.seconds())
+    return _results.summarize(total, histogram, hardest, nodes, call.seconds())

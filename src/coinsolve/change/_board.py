@@ -154,7 +154,8 @@ class Board:
             >>> Board.parse("1 2 / 3 X").is_solved("sorted")
             True
         """
-        return is_goal(*as_puzzle(self, target))
+        _, goal = as_puzzle(self, target)
+        return self == goal if goal else self.is_mirrored()
 
     def __str__(self) -> str:
         return _notation.format_grid(self.grid)
@@ -245,10 +246,6 @@ def from_grid(grid: Grid) -> Board:
 def from_cells(cells: Iterable[int], cols: int) -> Board:
     """For cells that are known to be sound."""
     return from_grid(tuple(zip(*[iter(cells)] * cols, strict=True)))
-
-
-def is_goal(board: Board, goal: Board | None) -> bool:
-    return board == goal if goal else board.is_mirrored()
 
 
 def all_differ(board: Board) -> bool:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-import os
 from collections import Counter
 from collections.abc import Iterator
 
 from coinsolve import _machine
 from coinsolve._call import Call, ProgressOption, core
-from coinsolve._checks import show, whole_number
+from coinsolve._checks import as_seed, show, whole_number
 from coinsolve._coins import Coins, as_coins
 from coinsolve._errors import InputError
 from coinsolve._naming import NDArray, np
@@ -44,22 +43,17 @@ _BOARDS_AT_ONCE = 1 << 14
 class Setup:
     """Coins, rising, that fill a shape but for one cell."""
 
-    def __init__(self, coins: tuple[int, ...], rows: int, cols: int) -> None:
-        self.coins, self.rows, self.cols = coins, rows, cols
-
-    @classmethod
-    def checked(cls, coins: Coins, rows: int, cols: int) -> Setup:
-        rows = whole_number(rows, "rows", 1, MAX_CELLS)
-        cols = whole_number(cols, "cols", 1, MAX_CELLS)
-        if rows * cols > MAX_CELLS:
+    def __init__(self, coins: Coins, rows: int, cols: int) -> None:
+        self.rows = whole_number(rows, "rows", 1, MAX_CELLS)
+        self.cols = whole_number(cols, "cols", 1, MAX_CELLS)
+        if (cells := self.rows * self.cols) > MAX_CELLS:
             raise InputError(TOO_MANY_CELLS)
-        values = as_coins(coins)
-        if len(values) != rows * cols - 1:
+        self.coins = as_coins(coins)
+        if len(self.coins) != cells - 1:
             raise InputError(
-                f"a {rows} x {cols} board takes {rows * cols - 1} coins, not {len(values)}; "
+                f"a {rows} x {cols} board takes {cells - 1} coins, not {len(self.coins)}; "
                 "change the coins or the shape"
             )
-        return cls(values, rows, cols)
 
     def count(self) -> int:
         repeats = math.prod(map(math.factorial, Counter(self.coins).values()))
@@ -110,7 +104,7 @@ def shuffles(
         >>> change.shuffles([1, 1, 5], 2, 2).tolist()
         [[[1, 1], [5, 0]], [[1, 5], [1, 0]], [[5, 1], [1, 0]]]
     """
-    setup = Setup.checked(coins, rows, cols)
+    setup = Setup(coins, rows, cols)
     start = whole_number(start, "start", 0)
     end = setup.count() if stop is None else min(setup.count(), whole_number(stop, "stop", 0))
     boards = setup.empty_boards(max(0, end - start), "take a slice with start and stop")
@@ -180,11 +174,8 @@ def deal(
                 check_mirror_rows(setup.rows)
         if goal is None and setup.rows % 2 and (reason := setup.why_never_mirrored()):
             raise InputError(reason)
-        if seed is None:
-            seed = int.from_bytes(os.urandom(8), "little")
-        seed = whole_number(seed, "seed", 0, 2**64 - 1)
         boards = setup.empty_boards(whole_number(n, "n", 0), "deal fewer at a time")
-        order = (length, seed, bool(any_gap), bool(distinct), walk is not None)
+        order = (length, as_seed(seed), bool(any_gap), bool(distinct), walk is not None)
         core.change.deal(boards, setup.shuffle(0), goal, *order, call.limits())
         return boards
 
@@ -209,5 +200,5 @@ def _setup_and_goal(
         coins = [value for value in checked.cells if value]
     elif coins is USUAL_COINS and checked and rows * cols != USUAL_ROWS * USUAL_COLS:
         coins = range(1, rows * cols)
-    setup = Setup.checked(coins, rows, cols)
+    setup = Setup(coins, rows, cols)
     return setup, goal_for(setup.shuffle(0), checked) if checked else None

@@ -27,7 +27,6 @@ GAP_WORDS = frozenset(
 )
 RAISED = "0 is a coin here, so every coin is raised by one"
 
-
 # For the gap's neighbours in alphabetical order: above, left, right and below.
 _OFFSETS = ((-1, 0), (0, -1), (0, 1), (1, 0))
 _ARROWS = {"gap": "ULRD", "coin": "DRLU"}
@@ -207,23 +206,17 @@ def _rows_in(line: str, alone: bool) -> list[list[str]]:
     if "," not in line and ";" not in line and "\t" not in line:
         return [cells]
     between = _SEPARATOR.findall(line.strip().strip(",;").strip())
-    marks = [_strongest(separator) for separator in between]
+    marks = [next((mark for mark in ";,\t" if mark in each), " ") for each in between]
     kinds = set(marks)
     if len(kinds) < 2:
         return [cells] if cells else []
     ends = {kind: [at for at, mark in enumerate(marks, 1) if mark == kind] for kind in kinds}
     row_ends = ends.get(";", [])
     for places in ends.values() if alone else ():
-        if places[0] > 1 and [*places, len(cells)] == [
-            *range(places[0], len(cells) + 1, places[0])
-        ]:
+        width = places[0]
+        if width > 1 and [*places, len(cells)] == [*range(width, len(cells) + 1, width)]:
             row_ends = places
     return [cells[a:b] for a, b in zip([0, *row_ends], [*row_ends, len(cells)], strict=True)]
-
-
-@functools.lru_cache(maxsize=64)
-def _strongest(separator: str) -> str:
-    return next((mark for mark in ";,\t" if mark in separator), " ")
 
 
 def fit_shape(

@@ -196,7 +196,12 @@ class Census:
         """
         games = whole_number(games, "games", 0, MAX_GAMES)
         budget = whole_number(budget, "budget", 0)
-        totals = _match_totals(self.histogram, games)
+        totals = Counter({0: 1})  # the ways in which the games so far add up to each total
+        for _ in range(games):
+            earlier, totals = totals, Counter()
+            for total, ways in earlier.items():
+                for length, count in self.histogram.items():
+                    totals[total + length] += ways * count
         wins = sum(ways for total, ways in totals.items() if total <= budget)
         return fractions.Fraction(wins, self.shuffles**games)
 
@@ -225,14 +230,3 @@ def summarize(
     moves = sum(length * count for length, count in histogram.items())
     mean = moves / solvable if solvable else None
     return Census(shuffles, shuffles - solvable, histogram, mean, tuple(hardest), nodes, seconds)
-
-
-def _match_totals(histogram: dict[int, int], games: int) -> Counter[int]:
-    """In how many ways `games` solvable shuffles add up to each number of moves."""
-    totals = Counter({0: 1})
-    for _ in range(games):
-        earlier, totals = totals, Counter()
-        for total, ways in earlier.items():
-            for length, count in histogram.items():
-                totals[total + length] += ways * count
-    return totals

@@ -11,15 +11,7 @@ from typing import Any, Literal, get_args
 from coinsolve._call import Call, ProgressOption, core, holding
 from coinsolve._checks import one_of
 from coinsolve._errors import SearchLimitError, UnsolvableError
-from coinsolve.change._board import (
-    SORTING_HINT,
-    Board,
-    BoardLike,
-    all_differ,
-    as_puzzle,
-    from_grid,
-    is_goal,
-)
+from coinsolve.change._board import SORTING_HINT, Board, BoardLike, all_differ, as_puzzle, from_grid
 from coinsolve.change._notation import Notation, as_notation, choices
 from coinsolve.change._results import Approximation, Solution, with_start
 
@@ -169,7 +161,7 @@ def analyze(
         try:
             answers.solve(after, "auto", math.inf, 0, call.limits())
         except SearchLimitError as error:
-            error.lower_bound = 0 if is_goal(start, goal) else 1 + min(answers.lower_bounds())
+            error.lower_bound = 0 if start.is_solved(goal) else 1 + min(answers.lower_bounds())
             raise
         lengths = answers.lengths(0, len(letters))
         ranked = sorted(zip(lengths, letters, strict=True), key=lambda pair: pair[0])

@@ -8,15 +8,9 @@ from coinsolve._call import Call, DaskClient, ProgressOption
 from coinsolve._checks import PathOrFile, as_encoding, one_of
 from coinsolve._errors import InputError
 from coinsolve._naming import futures
+from coinsolve.change import _notation
 from coinsolve.change._board import BoardLike, as_target
-from coinsolve.change._notation import (
-    LAYOUTS,
-    NOTATIONS,
-    Layout,
-    Notation,
-    checked_gap,
-    checked_side,
-)
+from coinsolve.change._notation import Layout, Notation
 from coinsolve.change._results import Tally
 from coinsolve.change._search import Search, board_seconds
 
@@ -70,14 +64,11 @@ def solve_file(
         json: Write a JSON object a line, as for a path that ends in `.json` or `.jsonl`.
         approximate: Give each board the best solution found in its time, and a `lower_bound`.
         moves: If false, the column `moves` stays empty, which may be quicker.
-        notation: How to write the moves; see `Board.play`.
         keep_going: Mark a bad row `invalid` and go on, where it would end the run.
         resume: Keep the rows that an earlier run left at the path `output`.
-        executor: A `concurrent.futures.Executor` or a Dask `Client` that does the solving.
-            `memory` and `threads` then hold for each of its tasks, and `threads` defaults to 1.
         scheduler: The address of a Dask cluster, in place of an `executor`.
         board_timeout: Seconds for one board's search, after which it is marked `unfinished`.
-        timeout, memory, threads, progress: The limits of the search; see `help(coinsolve)`.
+        notation, executor, timeout, memory, threads, progress: As for `solve_many`.
 
     Returns:
         A `Tally` of all the rows, including those that `resume` kept.
@@ -102,10 +93,10 @@ def solve_file(
     from coinsolve.change._file._write import Format, is_for_json
 
     with Call(timeout, memory, threads, progress) as call, contextlib.ExitStack() as stack:
-        rows, cols = checked_side(rows, "rows"), checked_side(cols, "cols")
-        layout = None if layout is None else one_of(layout, "layout", LAYOUTS)
+        rows, cols = _notation.checked_side(rows, "rows"), _notation.checked_side(cols, "cols")
+        layout = None if layout is None else one_of(layout, "layout", _notation.LAYOUTS)
         encoding = None if encoding is None else as_encoding(encoding, "the encoding")
-        gap = checked_gap(gap)
+        gap = _notation.checked_gap(gap)
         goal = as_target(target, rows, cols, gap)
         reading = ReadOptions(goal, rows, cols, gap, layout, column, cells, target_column, encoding)
         method = "approximate" if approximate else "auto"
@@ -114,7 +105,7 @@ def solve_file(
             is_for_json(output) or bool(json),
             bool(approximate),
             search.moves,
-            one_of(notation, "notation", NOTATIONS),
+            _notation.as_notation(notation),
             as_encoding(output_encoding or "utf-8", "the output's encoding"),
         )
         if scheduler is not None:

@@ -9,22 +9,16 @@ from itertools import combinations
 from typing import TYPE_CHECKING, TypeVar
 
 from coinsolve._call import Call, DaskClient, ProgressOption, core, holding
-from coinsolve._checks import whole_number
+from coinsolve._checks import as_seed, whole_number
 from coinsolve._errors import InputError, SearchLimitError
 from coinsolve._naming import futures
-from coinsolve.fight._position import (
-    MAX_PLAYERS,
-    Move,
-    Position,
-    Seats,
-    as_team,
-    pack,
-    unpack_move,
-)
+from coinsolve.fight._position import MAX_PLAYERS, Move, Position, Seats, as_team, pack, unpack_move
 from coinsolve.fight._results import Advice, Coalitions, Outcome, Tabulation
 
-_MOST_PLAYOUTS = 10**9
+if TYPE_CHECKING:
+    from coinsolve._executor import Done
 
+_MOST_PLAYOUTS = 10**9
 _Item = TypeVar("_Item")
 
 
@@ -164,10 +158,7 @@ def advise(
         threads = 1 if threads is None else threads
     with Call(timeout, memory, threads, progress) as call:
         packed, mask = pack(position), mask_of(as_team(team, position))
-        if seed is None:
-            seed = int.from_bytes(os.urandom(8), "little")
-        seed = whole_number(seed, "seed", 0, 2**64 - 1)
-        play, proved, nodes = packed.advise(mask, seed, playouts, call.limits())
+        play, proved, nodes = packed.advise(mask, as_seed(seed), playouts, call.limits())
         return Advice(unpack_move(play), proved, nodes, call.seconds())
 
 
@@ -211,10 +202,6 @@ def _in_time(items: Iterable[_Item], call: Call) -> Iterator[_Item]:
         if not call.seconds_left():
             raise SearchLimitError("the timeout passed before the answer was listed", limit="time")
         yield item
-
-
-if TYPE_CHECKING:
-    from coinsolve._executor import Done
 
 
 def coalitions(

@@ -7,12 +7,7 @@ from collections.abc import Iterator
 from coinsolve._coins import Coins
 from coinsolve._errors import UnsolvableError
 from coinsolve.change import Board, Census, Solution
-from coinsolve.change._board import (
-    BoardLike,
-    as_puzzle,
-    check_mirror_rows,
-    from_cells,
-)
+from coinsolve.change._board import BoardLike, as_puzzle, check_mirror_rows, from_cells
 from coinsolve.change._deal import USUAL_COINS, Setup
 from coinsolve.change._notation import LETTERS
 from coinsolve.change._results import MOST_HARDEST, summarize, with_start
@@ -85,7 +80,7 @@ def count_solutions(board: BoardLike, *, target: BoardLike | None = None) -> int
 def census(coins: Coins = USUAL_COINS, rows: int = 3, cols: int = 4) -> Census:
     """Do as `coinsolve.change.census` does, by a search backward from every mirrored board."""
     began = time.perf_counter()
-    setup = Setup.checked(coins, rows, cols)
+    setup = Setup(coins, rows, cols)
     check_mirror_rows(rows)
     distance = {cells: 0 for cells in _orders((0, *setup.coins)) if _is_mirrored(cells, cols)}
     queue = deque(distance)
