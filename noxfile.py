@@ -83,6 +83,7 @@ def wheel(session):
 def oldest(session):
     """The oldest Python and NumPy, from the sdist, built by clang."""
     session.env.update(CC="clang-19", CXX="clang++-19")
+    session.env["CXXFLAGS"] = "-Wno-deprecated-declarations"  # within libstdc++ 12's stable_sort
     install(session, "numpy==1.24.*", *TEST_NEEDS)
     pip(session, "install", "--force-reinstall", HOOKS, make_sdist(session, empty_folder(session)))
     pytest(session, ["python"], "-m", "not slow")
