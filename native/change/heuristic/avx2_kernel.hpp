@@ -169,8 +169,6 @@ class Avx2Kernel {
       if (i - kRecordLag < end) find_records(i - kRecordLag);
       if (i - kWordLag < end) find_words(i - kWordLag);
     }
-    for (size_t i = 0; i < end; ++i)
-      probes_.twos[i] = uint32_t(*probes_.word[i] >> probes_.rank[i] % 64);
   }
 
   // Moves the coin within its group, as GroupProbe::start does. Until `settle`, the group counts as
@@ -227,8 +225,11 @@ class Avx2Kernel {
   // A step nearer and a step farther differ in the residue's top bit, which is what a table holds.
   // Gives a bit for each child that is not cut.
   COINSOLVE_AVX2_HOT unsigned settle(size_t view, size_t i, size_t count) {
-    const Lanes is_farther =
-        (lanes::at(&probes_.twos[i]) ^ lanes::at(&probes_.twos_if_nearer[i])) & 1;
+    Lanes twos{};
+    COINSOLVE_UNROLL for (size_t lane = 0; lane < lanes::kCount; ++lane) {
+      twos[lane] = uint32_t(*probes_.word[i + lane] >> probes_.rank[i + lane] % 64);
+    }
+    const Lanes is_farther = (twos ^ lanes::at(&probes_.twos_if_nearer[i])) & 1;
     const Lanes group = lanes::at(&probes_.table[i]) / 2;
     COINSOLVE_UNROLL for (uint32_t g = 0; g < kGroups; ++g) {
       children(view + kCells + g, i) ^= is_farther << 31 & Lanes(group == g);
@@ -309,7 +310,7 @@ class Avx2Kernel {
 
   alignas(64) std::array<ByChild<uint32_t>, kFields + 1> children_{};
   struct {
-    ByChild<uint32_t> table, cells, order, gap, rank, twos, twos_if_nearer;
+    ByChild<uint32_t> table, cells, order, gap, rank, twos_if_nearer;
     ByChild<const GroupIndex::Record*> record;
     ByChild<const uint64_t*> word;
   } probes_{};
