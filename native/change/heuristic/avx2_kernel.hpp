@@ -106,7 +106,7 @@ class Avx2Kernel {
   static_assert(kGroups <= kMostVectorGroups);
   static constexpr size_t kMostMoves = kDirections * kWidest;
   // How many children the later stages of a look-up run behind the slide.
-  static constexpr size_t kRecordLag = 8, kWordLag = 24;
+  static constexpr size_t kRecordLag = 8, kWordLag = 72;
 
   template <class Type>
   using ByChild = std::array<Type, kMostMoves + 2 * lanes::kCount>;
