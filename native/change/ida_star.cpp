@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "change/heuristic/scalar_kernel.hpp"
-#ifdef COINSOLVE_X86_DISPATCH
+// Clang 14 takes a reference to lanes for aligned, and crashes. Its clang-cl hides the intrinsics.
+#if defined(COINSOLVE_X86_DISPATCH) && (!defined(__clang__) || __clang_major__ >= 19)
+#define COINSOLVE_AVX2_KERNEL
 #include "change/heuristic/avx2_kernel.hpp"
 #endif
 
@@ -161,7 +163,8 @@ class IdaStar final : public Searcher {
 
 std::unique_ptr<Searcher> make_ida(const Puzzle& puzzle, const AnyHeuristic& heuristic, bool exact,
                                    const MoveAutomaton& automaton, bool fast) {
-  const auto make = [&]<Heuristic Bound>(const Bound& chosen) {
+  // Where this return type is deduced, clang leaves the searchers' virtual functions undefined.
+  const auto make = [&]<Heuristic Bound>(const Bound& chosen) -> std::unique_ptr<Searcher> {
     const auto with = [&]<class Type>(std::type_identity<Type>) -> std::unique_ptr<Searcher> {
       return std::make_unique<IdaStar<Type>>(puzzle, chosen, exact, automaton, fast);
     };
@@ -169,7 +172,7 @@ std::unique_ptr<Searcher> make_ida(const Puzzle& puzzle, const AnyHeuristic& heu
       if (!puzzle.grid.is_small())
         return with(std::type_identity<ScalarKernel<Bound, kMaxCells>>());
     }
-#ifdef COINSOLVE_X86_DISPATCH
+#ifdef COINSOLVE_AVX2_KERNEL
     if constexpr (std::is_same_v<Bound, AdditivePdb>) {
       switch (fast ? groups_for_avx2(puzzle, chosen) : SIZE_MAX) {
         case 2: return with(std::type_identity<Avx2Kernel<2>>());

@@ -180,7 +180,8 @@ class Avx2Kernel {
     children(view + kOwnGaps, i) = gaps;
 
     // The coin's group is the one that holds the new gap's cell.
-    Lanes has_coin[kGroups], cells{}, order{}, group{};
+    Lanes has_coin[kGroups], cells{}, group{};
+    lanes::Aligned order{};
     COINSOLVE_UNROLL for (uint32_t g = 0; g < kGroups; ++g) {
       has_coin[g] = -(children(view + kCells + g, i) >> (gaps >> 5 * g & 31) & 1);
       cells |= has_coin[g] & children(view + kCells + g, i);
@@ -189,9 +190,9 @@ class Avx2Kernel {
     }
     const Lanes gap = gaps >> 5 * group & 31, old_gap = old_gaps >> 5 * group & 31;
     const Lanes from = lanes::all(1) << gap, to = lanes::all(1) << old_gap;
-    const Lanes old_place = lanes::count_bits(cells & (from - 1)) & 7;
+    const lanes::Aligned old_place = lanes::count_bits(cells & (from - 1)) & 7;
     cells = (cells ^ from ^ to) - (1u << GroupWord::kResidue);
-    const Lanes place = lanes::count_bits(cells & (to - 1)) & 7;
+    const lanes::Aligned place = lanes::count_bits(cells & (to - 1)) & 7;
     GroupIndex::move_in_packed(order, old_place, place);
 
     COINSOLVE_UNROLL for (size_t g = 0; g < kGroups; ++g) {

@@ -18,6 +18,8 @@ namespace coinsolve::change::lanes {
 constexpr size_t kCount = 8;
 // Clang honours the lower alignment only in a typedef.
 typedef uint32_t Lanes __attribute__((vector_size(32), aligned(4), may_alias));
+// For what is passed to a template by reference, since a template forgets that alignment.
+typedef uint32_t Aligned __attribute__((vector_size(32)));
 
 COINSOLVE_AVX2_HOT Lanes& at(uint32_t* first) { return *reinterpret_cast<Lanes*>(first); }
 COINSOLVE_AVX2_HOT Lanes at(const uint32_t* first) {
