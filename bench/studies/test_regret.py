@@ -10,6 +10,7 @@ from bench.cases.inputs import PUZZLES
 from bench.studies.tiers import PRICES, engine_array, tiers_of, timed_search
 
 MOST_REGRET = 1.5
+ROUNDS = 3
 UNNOTICED_SECONDS = 0.02  # for one job
 # One board says little, so the smallest jobs are run on so many boards in turn, each from cold.
 FEWEST_BOARDS = 8
@@ -37,7 +38,7 @@ def test_regret(puzzle, count, monkeypatch, capsys, pytestconfig):
     monkeypatch.setenv("COINSOLVE_CACHE", "off")
     boards, target = PUZZLES[puzzle][0](max(count, FEWEST_BOARDS))
     arrays = [engine_array(part, target) for part in np.split(boards, len(boards) // count)]
-    chosen = min(seconds_from_cold(arrays, None) for _ in range(2))
+    chosen = seconds_from_cold(arrays, None)
     fixed = {}
     for tier, (build, _, _) in reversed(list(enumerate(tiers_of(arrays[0])))):
         # One that is far slower than the engine's choice need not run to its end.
@@ -46,8 +47,11 @@ def test_regret(puzzle, count, monkeypatch, capsys, pytestconfig):
             fixed[tier] = seconds_from_cold(arrays, tier, most)
     best = min(fixed, key=fixed.get)
     assert math.isfinite(fixed[best]), "no fixed tier finished, so there is nothing to compare"
-    regret = chosen / fixed[best]
+    # The machine's speed drifts, so the two that are compared are timed by turns.
+    rounds = [[seconds_from_cold(arrays, tier) for tier in (None, best)] for _ in range(ROUNDS)]
+    chosen, least = np.min(rounds, axis=0)
+    regret = chosen / least
     line = f"{puzzle:16}{count:8,} boards{1e3 * chosen:9.1f} ms, {regret:.2f} of tier {best}"
     with capsys.disabled():
         print(f"\n{line}", end=" ")
-    assert regret <= MOST_REGRET or (chosen - fixed[best]) / len(arrays) < UNNOTICED_SECONDS
+    assert regret <= MOST_REGRET or (chosen - least) / len(arrays) < UNNOTICED_SECONDS
