@@ -98,7 +98,8 @@ def test_a_picture_that_cannot_be_saved_harms_no_older_one(cli, tmp_path, monkey
 def test_a_missing_folder_is_named_by_the_output(cli, tmp_path):
     path = tmp_path / "none" / "out.csv"
     ran = cli("change", "batch", "-", "--output", path, stdin=SAMPLE)
-    assert (ran.status, ran.err) == (2, f"coinsolve: {path}: No such file or directory\n")
+    assert (ran.status, ran.err.rpartition(": ")[0]) == (2, f"coinsolve: {path}")
+    assert not path.parent.exists()
 
 
 @on_posix

@@ -24,5 +24,5 @@ def text_of(path):
     return ""
 
 
-def files_in(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+def files_in(folder, pattern="*"):
+    return {path.name: path.read_bytes() for path in folder.glob(pattern) if path.is_file()}

@@ -254,7 +254,7 @@ def test_a_resumed_run_that_ends_early_loses_no_row(
     interrupt(with_unfinished(out.read_text(), [1, 5]))
 
     def fail(self, text):
-        left.append(files_in(out.parent))
+        left.append(files_in(out.parent, "out*"))  # on Windows, the spool has a name too
         if len(left) > writes:
             raise KeyboardInterrupt
         write(self, text)
