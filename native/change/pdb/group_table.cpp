@@ -56,7 +56,8 @@ std::optional<GroupGoal> GroupTable::target_of(const std::string& key, const Gri
 GroupTable::GroupTable(const GroupGoal& group, Budget& budget)
     : group_(group),
       index_(GroupIndex::of(group, budget)),
-      goal_cells_(group.target ? index_->locate(*group.target).cells : 0) {
+      goal_cells_(group.target ? index_->locate(*group.target).cells : 0),
+      fast_(budget.fast()) {
   const auto words = uint32_t((size_t{index_->orders()} + 63) / 64);
   plane_words_ = index_->regions() * words;
   // A region's two planes lie side by side, so that a look-up often finds both in one cache line.
@@ -108,7 +109,7 @@ void GroupWalk::finish_all(std::span<GroupWalk> walks) {
   std::vector<GroupWalk*> under_way;
   under_way.reserve(walks.size());
   for (GroupWalk& walk : walks) under_way.push_back(&walk);
-  dispatch(has_fast_instructions(), [&] {
+  dispatch(!walks.empty() && walks[0].table_.allows_fast_instructions(), [&] {
     while (!under_way.empty()) {
       std::erase_if(under_way, [](GroupWalk* walk) { return !walk->try_slide(); });
       for (GroupWalk* walk : under_way) walk->probe_.aim(walk->table_);

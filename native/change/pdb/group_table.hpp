@@ -39,6 +39,7 @@ class GroupTable final : public Table {
   Pages compute_payload(Budget& budget) const override;
 
   const GroupIndex& index() const { return *index_; }
+  bool allows_fast_instructions() const { return fast_; }
   // `board` has kNoCoin for the other coins.
   GroupWord locate(const Board& board) const;
 
@@ -59,6 +60,7 @@ class GroupTable final : public Table {
   size_t stride_;       // in words, from one region to the next
   size_t to_ones_;      // from a word of twos to that of ones
   CellSet goal_cells_;  // of a target
+  bool fast_;
 };
 
 // The look-up after a slide. It misses the cache twice, in the index and then in the table, so it
