@@ -102,10 +102,15 @@ def test_a_limit_leaves_the_labels_so_far():
 
 
 def test_analyze_many_finishes_boards_as_it_goes():
+    def stop_at_the_hard_ones(progress):
+        if (progress.stage, progress.done) == ("boards", 3):
+            raise SearchLimitError("enough")
+
     goal = Board(np.roll(np.arange(25), -1).reshape(5, 5))
     dealt = [goal.play("X"), goal.play("T"), goal.play("XW"), *tiles(9, 5, 5)]
-    with pytest.raises(SearchLimitError) as caught:
-        change.analyze_many(dealt, target="sorted", timeout=0.5, memory=1 << 20)
+    limits = {"timeout": 60, "memory": 1 << 20, "progress": stop_at_the_hard_ones}
+    with pytest.raises(SearchLimitError, match="enough") as caught:
+        change.analyze_many(dealt, target="sorted", **limits)
     labels = caught.value.partial.tolist()
     assert labels == change.analyze_many(dealt[:3], target="sorted").tolist() + [[-2] * 4] * 9
 
