@@ -47,7 +47,7 @@ def test_ctrl_c_stops_any_job(job):
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     timer.start()
     with pytest.raises(KeyboardInterrupt):
-        job(timeout=60)
+        job(timeout=60, threads=1)  # on many cores, some of the jobs would end first
     timer.join()
     assert still_works()
 
