@@ -24,6 +24,8 @@ class PlainWalk {
 
   int begin(const Board& board, Walker& walker) const { return table_.distance(walker = board); }
 
+  void aim(Walker&) const {}
+
   // Gives the direction, or -1 if no move leads to this distance.
   int step(Walker& walker, int distance) const {
     for (const int cell : table_.grid().neighbours(walker.gap)) {
@@ -46,6 +48,7 @@ class PackedWalk {
     uint64_t word;
     const uint8_t* entry;
     int gap;
+    std::array<const uint8_t*, kDirections> beside;  // the neighbours' entries
   };
 
   explicit PackedWalk(const MirrorTable& table)
@@ -74,22 +77,29 @@ class PackedWalk {
     word &= ~layout_.cell_bits(board.gap);
     const auto& window = layout_.window(board.gap);
     const uint8_t* row = view_.find(window.sequence(word), window.lane(word)) + window.row_start;
-    walker = {word, row + window.column, board.gap};
+    walker = {word, row + window.column, board.gap, {}};
     return *walker.entry;
   }
 
-  COINSOLVE_HOT int step(Walker& walker, int distance) const {
+  // Starts the loads that `step` needs.
+  COINSOLVE_HOT void aim(Walker& walker) const {
     const auto& moves = moves_[walker.gap];
-    const uint64_t word = walker.word;
-    const std::array entries{find(word, moves[kUp]), walker.entry + moves[kLeft].offset,
-                             walker.entry + moves[kRight].offset, find(word, moves[kDown])};
+    walker.beside = {find(walker.word, moves[kUp]), walker.entry + moves[kLeft].offset,
+                     walker.entry + moves[kRight].offset, find(walker.word, moves[kDown])};
+    prefetch(walker.beside[kUp]);
+    prefetch(walker.beside[kDown]);
+  }
+
+  COINSOLVE_HOT int step(Walker& walker, int distance) const {
     // The nearest neighbour, and of those the first.
     unsigned least = UINT32_MAX;
     for (unsigned way = 0; way < kDirections; ++way)
-      least = std::min(least, *entries[way] * 4u + way);
+      least = std::min(least, *walker.beside[way] * 4u + way);
     if (int(least / 4) != distance) return -1;
-    const Move& move = moves[least % 4];
-    walker = {slide(word, move), entries[least % 4], walker.gap + move.offset};
+    const Move& move = moves_[walker.gap][least % 4];
+    walker.word = slide(walker.word, move);
+    walker.entry = walker.beside[least % 4];
+    walker.gap += move.offset;
     return int(least % 4);
   }
 
@@ -142,6 +152,7 @@ COINSOLVE_HOT uint64_t walk_together(const Walk& walk, std::span<const OpenBoard
   }
   while (count > 0) {
     steps += count;
+    for (Trip* trip : std::span(under_way.data(), count)) walk.aim(trip->walker);
     for (Trip* trip : std::span(under_way.data(), std::exchange(count, 0))) {
       const int direction = walk.step(trip->walker, --trip->left);
       if (direction < 0) throw std::logic_error("a distance table does not lead to the goal");
