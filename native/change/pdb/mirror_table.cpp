@@ -134,8 +134,10 @@ Pages MirrorTable::compute_payload(Budget& budget) const {
     dispatch(budget.fast(), [&] {
       uint64_t* __restrict plane = digit.as<uint64_t>() + layer.family.word(layer.gap);
       const uint64_t* within = layer.within;
-      for (size_t w = 0, words = layer.family.words_per_gap(); w < words; ++w)
-        plane[w] ^= ~within[w];
+      const size_t words = layer.family.words_per_gap();
+      // A fresh page that is read before it is written faults twice.
+      const bool is_fresh = std::has_single_bit(layer.distance + 1u);
+      for (size_t w = 0; w < words; ++w) plane[w] = is_fresh ? ~within[w] : plane[w] ^ ~within[w];
     });
   });
 
