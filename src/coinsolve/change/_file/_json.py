@@ -1,10 +1,11 @@
 """Splits JSON into records. The first record holds the keys, as a table's header would."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import chain, groupby
+from itertools import chain, groupby, repeat
 from typing import Any
 
 from coinsolve._checks import MAX_TEXT, show, warn
@@ -16,7 +17,8 @@ from coinsolve.change._file._words import is_board
 _LARGEST_VALUE = 1 << 25  # characters; a list at the top is read an item at a time
 _next_mark = re.compile(r"[^\s,]").search
 _decode = json.JSONDecoder(parse_float=Decimal).raw_decode  # which keeps every digit
-_encode = json.JSONEncoder(ensure_ascii=False, default=float).encode
+_encode = json.JSONEncoder(ensure_ascii=False, default=float, check_circular=False).encode
+_MARK = os.urandom(16).hex()  # a string that no file holds
 
 
 def split_json(
@@ -132,9 +134,10 @@ def _in_order(row: Any, names: list[str], late: set[str]) -> list[Any]:
 
 def _texts(column: Sequence[Any]) -> Sequence[str]:
     kinds = {*map(type, column)}
-    texts = column if kinds == {str} else [*map(str, column)]
-    is_plain = kinds <= {str, int} or not re.search("[A-Za-z']", "".join(texts))
-    return texts if is_plain else [*map(_text, column)]  # Python prints numbers as JSON does
+    if kinds == {list}:  # one call of the encoder is three times as quick as one for each
+        marked = _encode([*chain.from_iterable(zip(column, repeat(_MARK)))][:-1])
+        return marked[1:-1].split(f', "{_MARK}", ')
+    return column if kinds == {str} else [*map(repr if kinds == {int} else _text, column)]
 
 
 def _text(value: Any) -> str:
