@@ -1,6 +1,7 @@
 """The command when its streams or its files refuse."""
 
 import errno
+import gc
 import json
 import sys
 from pathlib import Path
@@ -59,3 +60,9 @@ def test_clear_goes_on_past_a_table_that_refuses(cli, cache, monkeypatch):
     ran = cli("cache", "clear", "--json")
     assert (ran.status, json.loads(ran.out)["files"], list(cache.iterdir())) == (2, 1, refused)
     assert f"{refused[0]} stays: in use" in ran.err
+
+
+def test_a_caller_s_garbage_collection_is_left_as_it_was(cli):
+    before = gc.get_threshold(), gc.get_freeze_count()
+    assert cli("change", "batch", "-", stdin=SAMPLE).status == 0
+    assert (gc.get_threshold(), gc.get_freeze_count()) == before

@@ -5,6 +5,7 @@ Every command's module loads at the start, so each imports what is slow only whe
 
 import contextlib
 import errno
+import gc
 import io
 import os
 import signal
@@ -56,6 +57,8 @@ def _raising_on_sigterm() -> Iterator[None]:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)  # rows form no cycles, so looking for them only costs time
     if sys.stderr is None:  # or print would send notes to the output
         sys.stderr = io.StringIO()
     if sys.stdout is None:
@@ -71,6 +74,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             with _raising_on_sigterm():
                 return _run(arguments)
         finally:
+            gc.set_threshold(*thresholds)
+            if arguments is None:  # the process is ours, and need not collect as it exits
+                gc.freeze()
             sys.stdout.flush()
     except InputError as error:
         return _fail(error, str(error), Status.BAD_INPUT)

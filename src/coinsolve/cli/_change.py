@@ -1,6 +1,5 @@
 """The commands of Change Change."""
 
-import gc
 import os
 import sys
 from argparse import Namespace
@@ -277,7 +276,6 @@ def batch(flags: Namespace) -> Status:
 
         # It would log a lost connection with a long traceback, before our own message.
         logging.getLogger("distributed.client").disabled = True
-    gc.set_threshold(100_000)  # records form no cycles, so looking for them only costs time
     source = _file_or_stream(flags.file, sys.stdin)
     output = _file_or_stream(flags.output or "-", sys.stdout)
     try:
