@@ -14,8 +14,13 @@ inline void append_board(const BoardView& board, std::string& out) {
   char* end = text;
   for (int row = 0; row < board.rows; ++row) {
     for (const int32_t value : std::span(board.cells + row * board.cols, board.cols)) {
-      end = std::to_chars(end, end + kLongestCoin, value).ptr;
-      if (value == 0) end[-1] = 'X';
+      if (value < 100) {  // The number of digits is hard to predict, so this has no branch.
+        *end = char('0' + value / 10);
+        end += value >= 10;
+        *end++ = value == 0 ? 'X' : char('0' + value % 10);
+      } else {
+        end = std::to_chars(end, end + kLongestCoin, value).ptr;
+      }
       *end++ = ' ';
     }
     end = std::copy_n("/ ", 2, end);
