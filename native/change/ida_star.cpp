@@ -25,7 +25,6 @@ struct Prefixes {
 
   Prefix count, first;
 };
-static_assert(kPathMoves == kPrefixMoves);
 
 template <Kernel KernelType>
 class IdaStar final : public Searcher {

@@ -9,14 +9,14 @@
 #include <concepts>
 #include <cstdint>
 
+#include "change/answers.hpp"
 #include "change/move_pruning.hpp"
 
 namespace coinsolve::change {
 
 // A node remembers how its path began: a 1 bit, then two bits a move.
 using Path = uint64_t;
-constexpr int kPathMoves = 31;
-constexpr Path kNoPath = 0, kEmptyPath = 1, kFullPath = Path{1} << 2 * kPathMoves;
+constexpr Path kNoPath = 0, kEmptyPath = 1, kFullPath = Path{1} << 2 * kPrefixMoves;
 
 // Of nodes that wait for the look-ups of `AdditivePdb`, and of others. The first is the same for
 // both kernels, so that they count the same nodes.
