@@ -108,18 +108,13 @@ class IdaStar final : public Searcher {
       root_.effort += width;
       unreported_ += width;
       if (solution != kNoPath) {
-        append(solution, moves);
+        for_moves(solution, [&](int direction) { moves += char(direction); });
         return Result::kFound;
       }
       if (unreported_ >= kNodesPerReport && !report(moves.empty(), control))
         return Result::kStopped;
     }
     return Result::kNone;
-  }
-
-  static void append(Path path, Moves& moves) {
-    for (int shift = int(std::bit_width(path)) - 3; shift >= 0; shift -= 2)
-      moves += char(path >> shift & 3);
   }
 
   bool is_begun(Path path) const { return from_ && Prefixes(path).first < from_; }

@@ -15,17 +15,9 @@ namespace {
 
 constexpr double kCostWorthAStage = 1e8;
 
-// A 1 bit, then two bits a move, the first move highest.
-using Sequence = uint32_t;
+using Sequence = uint32_t;  // as `for_moves` reads it
 constexpr Sequence kNoMoves = 1;
 static_assert(1 + 2 * MoveAutomaton::kDeepest <= 8 * sizeof(Sequence));
-
-template <class Use>
-void for_moves(Sequence sequence, const Use& use) {
-  for (int shift = int(std::bit_width(sequence)) - 3; shift >= 0; shift -= 2) {
-    use(int(sequence >> shift & 3));
-  }
-}
 
 // The rows and columns that the gap has visited, counted from where it began.
 struct Span {

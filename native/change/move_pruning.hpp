@@ -10,6 +10,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -19,6 +20,13 @@
 #include "support/budget.hpp"
 
 namespace coinsolve::change {
+
+// A sequence of moves is a 1 bit, and then two bits a move, the first move highest.
+void for_moves(uint64_t sequence, const auto& use) {
+  for (int shift = int(std::bit_width(sequence)) - 3; shift >= 0; shift -= 2) {
+    use(int(sequence >> shift & 3));
+  }
+}
 
 class MoveAutomaton final : public memory_cache::Item {
  public:

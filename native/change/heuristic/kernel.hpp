@@ -14,7 +14,7 @@
 
 namespace coinsolve::change {
 
-// A node remembers how its path began: a 1 bit, then two bits a move.
+// A node remembers how its path began, as `for_moves` reads it.
 using Path = uint64_t;
 constexpr Path kNoPath = 0, kEmptyPath = 1, kFullPath = Path{1} << 2 * kPrefixMoves;
 
