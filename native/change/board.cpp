@@ -16,11 +16,12 @@ Grid::Grid(int rows, int cols) : rows_(rows), cols_(cols) {
       black_ |= CellSet(LargeCellSet((r + c) % 2) << cell);
       row_[cell] = uint8_t(r);
       mirror_[cell] = uint8_t((rows - 1 - r) * cols + c);
+      const std::array is_open{r > 0, c > 0, c + 1 < cols, r + 1 < rows};
       Neighbours& around = neighbours_[cell];
-      if (r > 0) around.cells[around.count++] = uint8_t(cell - cols);
-      if (c > 0) around.cells[around.count++] = uint8_t(cell - 1);
-      if (c + 1 < cols) around.cells[around.count++] = uint8_t(cell + 1);
-      if (r + 1 < rows) around.cells[around.count++] = uint8_t(cell + cols);
+      for (int way = 0; way < kDirections; ++way) {
+        exits_[cell] |= uint8_t(is_open[way] << way);
+        if (is_open[way]) around.cells[around.count++] = uint8_t(cell + offset(way));
+      }
     }
   }
 }

@@ -88,10 +88,9 @@ class Grid {
   int col(int cell) const { return cell - row_[cell] * cols_; }
   int distance(int a, int b) const;
   const Neighbours& neighbours(int cell) const { return neighbours_[cell]; }
-  bool has_exit(int cell, int direction) const {
-    return std::array{row(cell) > 0, col(cell) > 0, col(cell) + 1 < cols_,
-                      row(cell) + 1 < rows_}[direction];
-  }
+  // For each cell, a bit for each Direction that stays on the board.
+  const std::array<uint8_t, kMaxCells>& exits() const { return exits_; }
+  bool has_exit(int cell, int direction) const { return exits_[cell] >> direction & 1; }
   // What a step adds to a cell's number, if it stays on the board.
   int offset(int direction) const { return std::array{-cols_, -1, 1, cols_}[direction]; }
   Direction direction(int gap, int neighbour) const {
@@ -123,7 +122,7 @@ class Grid {
  private:
   int rows_, cols_;
   CellSet first_col_ = 0, black_ = 0;
-  std::array<uint8_t, kMaxCells> row_{}, mirror_{};
+  std::array<uint8_t, kMaxCells> row_{}, mirror_{}, exits_{};
   std::array<Neighbours, kMaxCells> neighbours_{};
 };
 

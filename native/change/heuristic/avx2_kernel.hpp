@@ -30,9 +30,8 @@ class Avx2Kernel {
   Avx2Kernel(const Puzzle& puzzle, const AdditivePdb& heuristic, const MoveAutomaton& automaton)
       : heuristic_(heuristic), automaton_(automaton) {
     const Grid& grid = puzzle.grid;
-    const auto exits = exit_masks(grid);
     for (int cell = 0; cell < grid.size(); ++cell) {
-      exits_[cell / 8] |= uint32_t{exits[cell]} << cell % 8 * 4;
+      exits_[cell / 8] |= uint32_t{grid.exits()[cell]} << cell % 8 * 4;
       for (const int next : grid.neighbours(cell)) {
         const Direction direction = grid.direction(cell, next);
         offsets_[direction] = uint32_t(next - cell);

@@ -39,14 +39,4 @@ concept Kernel = requires(Type kernel, typename Bound::State state, size_t width
   kernel.allow_only(kUp);
 };
 
-// For each cell, a mask for a state of the automaton that keeps the gap on the board.
-inline std::array<uint8_t, kMaxCells> exit_masks(const Grid& grid) {
-  std::array<uint8_t, kMaxCells> masks{};
-  for (int cell = 0; cell < grid.size(); ++cell) {
-    for (const int next : grid.neighbours(cell))
-      masks[cell] |= uint8_t(1 << grid.direction(cell, next));
-  }
-  return masks;
-}
-
 }  // namespace coinsolve::change

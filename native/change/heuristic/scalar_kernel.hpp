@@ -23,10 +23,7 @@ class ScalarKernel {
   static constexpr size_t kWidest = OnePass<Bound> ? kWidestBatch : kWidestAdditiveBatch;
 
   ScalarKernel(const Puzzle& puzzle, const Bound& heuristic, const MoveAutomaton& automaton)
-      : puzzle_(puzzle),
-        heuristic_(heuristic),
-        automaton_(automaton),
-        exits_(exit_masks(puzzle.grid)) {
+      : puzzle_(puzzle), heuristic_(heuristic), automaton_(automaton), exits_(puzzle.grid.exits()) {
     for (unsigned allowed = 0; allowed < lists_.size(); ++allowed)
       lists_[allowed] = list_of(allowed);
     if constexpr (!OnePass<Bound>) probes_.reset(new Probes[heuristic.passes()]);
