@@ -53,7 +53,7 @@ bool GroupGoal::operator==(const GroupGoal& other) const {
   return target->kinds == other.target->kinds && gap_region() == other.gap_region();
 }
 
-double GroupIndex::regions_per_combination(const Grid& grid, int coins) {
+double GroupIndex::estimate_regions(const Grid& grid, int coins) {
   constexpr int kSamples = 128;
   constexpr double kMargin = 1.15;
   Random random(0);
@@ -66,7 +66,8 @@ double GroupIndex::regions_per_combination(const Grid& grid, int coins) {
     for (int i = 0; i < coins; ++i) cells |= CellSet{1} << order[i];
     for_regions(grid, cells, [&](CellSet) { ++regions; });
   }
-  return std::min<double>(grid.size() - coins, kMargin * regions / kSamples);
+  const double each = std::min<double>(grid.size() - coins, kMargin * regions / kSamples);
+  return choose(grid.size(), coins) * each;
 }
 
 GroupIndex::Totals GroupIndex::estimate(const GroupGoal& group, double regions) {
@@ -75,9 +76,9 @@ GroupIndex::Totals GroupIndex::estimate(const GroupGoal& group, double regions) 
   const double combinations = choose(grid.size(), coins);
   const double orders = count_orders(group.counts, group.middle_pairs.has_value());
   const double half_sets = 2 << grid.size() / 2;
-  return {double(coins), combinations * regions, orders,
+  return {double(coins), regions, orders,
           sizeof(GroupIndex) + Pages::footprint(combinations * sizeof(Record)) +
-              combinations * regions * sizeof(Region) +
+              regions * sizeof(Region) +
               Pages::footprint(orders * double(count_reorders(grid, coins)) * sizeof(uint32_t)) +
               2 * half_sets * sizeof(uint32_t)};
 }
@@ -184,7 +185,7 @@ GroupIndex::Place GroupIndex::locate(const Board& board) const {
 void GroupIndex::find_regions(Budget& budget) {
   records_ = Pages(ranks_.count() * sizeof(Record));
   Record* next = records_.as<Record>();
-  regions_.reserve(size_t(ranks_.count() * regions_per_combination(grid_, coins_)));
+  regions_.reserve(size_t(estimate_regions(grid_, coins_)));
   Pacer pacer(budget);
   for (CellSet cells = ranks_.first(); cells <= grid_.all(); cells = ranks_.next(cells)) {
     pacer.tick();

@@ -45,8 +45,8 @@ class GroupIndex {
 
     double states() const { return regions * orders; }
   };
-  // The mean number of regions that `coins` coins leave, from a fixed sample, rounded well up.
-  static double regions_per_combination(const Grid& grid, int coins);
+  // Of all combinations of so many coins together, from a fixed sample, rounded well up.
+  static double estimate_regions(const Grid& grid, int coins);
   static Totals estimate(const GroupGoal& group, double regions);
 
   // Tables with the same counts share one, which then stays in the processor's cache.

@@ -24,8 +24,8 @@ Work GroupTable::work(const GroupIndex::Totals& totals, bool to_target) {
   return work;
 }
 
-PlanFor<GroupTable> GroupTable::plan(const GroupGoal& group, double regions_per_combination) {
-  const auto totals = GroupIndex::estimate(group, regions_per_combination);
+PlanFor<GroupTable> GroupTable::plan(const GroupGoal& group, double regions) {
+  const auto totals = GroupIndex::estimate(group, regions);
   const double plane = totals.regions * std::ceil(totals.orders / 64) * 8;
   const std::string middle =
       group.middle_pairs ? " middle " + std::to_string(*group.middle_pairs) : "";

@@ -26,7 +26,7 @@ struct GroupWord {
 
 class GroupTable final : public Table {
  public:
-  static PlanFor<GroupTable> plan(const GroupGoal& group, double regions_per_combination);
+  static PlanFor<GroupTable> plan(const GroupGoal& group, double regions);
   // The goal that a stored table's key draws, if it is a group's target on this grid.
   static std::optional<GroupGoal> target_of(const std::string& key, const Grid& grid);
   static Work work(const GroupIndex::Totals& totals, bool to_target);

@@ -241,7 +241,7 @@ GroupGoal AdditivePlanner::goal_of(const Group& group, bool is_old) const {
 
 PlanFor<GroupTable> AdditivePlanner::plan_table(const GroupGoal& goal) {
   const int coins = std::accumulate(goal.counts.begin(), goal.counts.end(), 0);
-  return GroupTable::plan(goal, partitioner_.regions_per_combination(coins));
+  return GroupTable::plan(goal, partitioner_.regions(coins));
 }
 
 }  // namespace coinsolve::change

@@ -52,11 +52,8 @@ Counts Partitioner::counts_of(KindSet group) const {
   return counts;
 }
 
-double Partitioner::regions_per_combination(int coins) {
-  if (regions_[coins] == 0) {
-    regions_[coins] = GroupIndex::regions_per_combination(puzzle_.grid, coins);
-    by_coins_[coins] = GroupIndex::estimate({{puzzle_.grid, {coins}, {}}}, regions_[coins]);
-  }
+double Partitioner::regions(int coins) {
+  if (regions_[coins] == 0) regions_[coins] = GroupIndex::estimate_regions(puzzle_.grid, coins);
   return regions_[coins];
 }
 
@@ -69,9 +66,7 @@ GroupIndex::Totals Partitioner::estimate(KindSet group) {
     for (int i = 1; i <= count; ++i) orders = orders * ++coins / i;
     if (!puzzle_.target) orders /= ++kinds_of_count[count];
   }
-  regions_per_combination(coins);
-  return {
-      .coins = double(coins), .regions = by_coins_[coins].regions, .orders = orders, .bytes = 0};
+  return {.coins = double(coins), .regions = regions(coins), .orders = orders, .bytes = 0};
 }
 
 bool Partitioner::fits(KindSet group, double cap) {

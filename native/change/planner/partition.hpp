@@ -36,7 +36,7 @@ class Partitioner {
   bool fits(KindSet group, double cap);
   Counts counts_of(KindSet group) const;
   GroupIndex::Totals estimate(KindSet group);
-  double regions_per_combination(int coins);
+  double regions(int coins);
 
  private:
   KindSet grow(int seed, bool tall, KindSet left, double cap);
@@ -49,10 +49,9 @@ class Partitioner {
   const std::vector<CellMap> symmetries_;
   KindSet last_movers_ = 0;  // beside the target's gap
   Kinds far_to_near_{};      // the kinds, by their distance from the target's gap
-  std::array<uint8_t, kMaxSmallCells> cell_{};                 // each kind's first in the target
-  std::array<KindSet, kMaxSmallCells> beside_{}, near_{};      // kinds one step away, and two
-  std::array<GroupIndex::Totals, kMaxSmallCells> by_coins_{};  // for like coins; empty until needed
-  std::array<double, kMaxSmallCells> regions_{};
+  std::array<uint8_t, kMaxSmallCells> cell_{};             // each kind's first in the target
+  std::array<KindSet, kMaxSmallCells> beside_{}, near_{};  // kinds one step away, and two
+  std::array<double, kMaxSmallCells> regions_{};           // by coins; 0 until needed
 };
 
 }  // namespace coinsolve::change
