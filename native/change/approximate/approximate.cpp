@@ -37,8 +37,9 @@ class Approximator {
     try {
       for (double seconds = kFirstRoundSeconds; !best_.is_optimal(); seconds *= kRoundGrowth) {
         const double left = budget_.seconds_left();
+        // With no end to the time, only a proof ends the call, and the solver plans best for that.
         if (std::isinf(left) && seconds > kLongestRoundBeforeProof) {
-          prove_to_the_end();
+          prove(left);
           break;
         }
         // The last round takes all that is left, as one wide beam beats two narrow ones.
@@ -144,18 +145,11 @@ class Approximator {
 
   int longest_wanted() const { return int(best_.moves.size()) - puzzle_.length_step(); }
 
-  // Goes on from the bound that the last call reached.
+  // Goes on from the bound that the last call reached. Only an endless one builds tables itself.
   void prove(double seconds) {
     if (seconds <= 0) return;
     const SolveOptions options{
-        .board_seconds = seconds, .longest = longest_wanted(), .upgrade = false};
-    Solver(puzzle_, options, proof_, budget_).solve({&board_, 1});
-    take_proof();
-  }
-
-  // With no end to the time, only a proof ends the call, and the solver plans best for that.
-  void prove_to_the_end() {
-    const SolveOptions options{.longest = longest_wanted()};
+        .board_seconds = seconds, .longest = longest_wanted(), .upgrade = std::isinf(seconds)};
     Solver(puzzle_, options, proof_, budget_).solve({&board_, 1});
     take_proof();
   }
