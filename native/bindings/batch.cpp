@@ -54,9 +54,10 @@ py::tuple grids_at(const BoardArray& self, size_t place) {
 
 // Whether every board has several rows, and no two coins alike.
 bool are_all_tiles(const BoardArray& self) {
+  std::vector<int32_t> cells;
   for (size_t place = 0; place < self.size(); ++place) {
     const BoardView board = self[place];
-    std::vector cells(board.cells, board.cells + board.size());
+    cells.assign(board.cells, board.cells + board.size());
     std::sort(cells.begin(), cells.end());
     if (board.rows < 2 || std::unique(cells.begin(), cells.end()) != cells.end()) return false;
   }
@@ -151,12 +152,13 @@ py::list spell_all(const Answers& self, const BoardArray& boards, std::string_vi
 auto verify(const BoardArray& boards, const py::list& moves, std::string_view name,
             const py::function& tidy) {
   const auto count = py::ssize_t(boards.size());
+  const Notation named = notation_named(name);
   py::array_t<int32_t> played(count);
   py::array_t<bool> legal(count), solved(count);
   for (py::ssize_t i = 0; i < count; ++i) {
     if (PyErr_CheckSignals()) throw py::error_already_set();
     BoardView board = boards[i];
-    const Notation notation = usable(notation_named(name), board);
+    const Notation notation = usable(named, board);
     const bool by_cell = notation == Notation::kCell;
     const py::object given = moves[i];
     const bool is_ascii = PyUnicode_Check(given.ptr()) && PyUnicode_IS_ASCII(given.ptr());

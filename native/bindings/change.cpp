@@ -56,10 +56,11 @@ py::object solve(py::handle board, py::handle target, std::string_view method,
 
 py::tuple approximate_one(py::handle board, py::handle target, std::string_view notation,
                           const Call& call) {
-  const EncodedBoard start = encode(board, target);
+  const Cells cells(board);
+  const EncodedBoard start(Target(target).of(cells));
   const Approximation found =
       run(call, [&](Budget& budget) { return approximate(start.puzzle, start.board, budget); });
-  const auto [moves, final] = follow(found.moves, start, Cells(board), notation);
+  const auto [moves, final] = follow(found.moves, start, cells, notation);
   return py::make_tuple(moves, final, found.lower_bound, found.nodes);
 }
 
