@@ -154,12 +154,11 @@ class Minimax {
     const uint64_t nodes = nodes_ - frame.nodes_before;
     const auto entry = shared_.table.entry(frame.key, frame.threshold, team_wins, nodes);
     shared_.table.add(entry);
-    if (shared_.checkpoint && nodes >= shared_.checkpoint->least_nodes())
-      note_for_checkpoint(entry);
-  }
-
-  COINSOLVE_NOINLINE void note_for_checkpoint(Key<kWords> entry) {
-    for (size_t w = 0; w < shared_.layout.words(); ++w) for_checkpoint_.push_back(entry[w]);
+    if (!shared_.checkpoint) return;
+    // Which entries are worth saving is hard to predict, so each is written, and some are kept.
+    if (noted_ + kWords > for_checkpoint_.size()) for_checkpoint_.resize(2 * (noted_ + kWords));
+    std::copy(entry.begin(), entry.end(), for_checkpoint_.begin() + noted_);
+    noted_ += shared_.layout.words() * (nodes >= shared_.checkpoint->least_nodes());
   }
 
   COINSOLVE_HOT void leave() {
@@ -312,8 +311,8 @@ class Minimax {
   }
 
   COINSOLVE_NOINLINE bool report() {
-    if (shared_.checkpoint) shared_.checkpoint->add(for_checkpoint_);
-    for_checkpoint_.clear();
+    if (shared_.checkpoint) shared_.checkpoint->add({for_checkpoint_.data(), noted_});
+    noted_ = 0;
     return shared_.should_continue(nodes_ - std::exchange(reported_, nodes_));
   }
 
@@ -333,6 +332,7 @@ class Minimax {
   std::vector<Frame> frames_;
   std::vector<Child> children_;
   std::vector<uint64_t> for_checkpoint_;  // entries since the last report
+  size_t noted_ = 0;                      // words of those
   uint64_t nodes_ = 0, reported_ = 0;
 };
 
