@@ -131,8 +131,10 @@ class ProofCheckpoint {
     finish_writing();
     set_least_nodes();
     last_write_ = Clock::now();
-    writing_ = std::async([this, record = std::exchange(pending_, {})] {
-      if (!record.empty()) file_.append(record);
+    std::swap(pending_, being_written_);  // so that neither has to grow again
+    pending_.clear();
+    writing_ = std::async([this] {
+      if (!being_written_.empty()) file_.append(being_written_);
       if (file_.is_due() || file_.unsaved_bytes() >= kMostUnsavedBytes) {
         file_.commit();
       }
@@ -153,7 +155,7 @@ class ProofCheckpoint {
   Checkpoint& file_;
   const uint64_t memory_;
   Subject subject_{};
-  std::vector<uint64_t> verdicts_, pending_;
+  std::vector<uint64_t> verdicts_, pending_, being_written_;
   std::atomic<uint64_t> least_nodes_{0};
   std::mutex mutex_;
   Clock::time_point last_write_ = Clock::now();
