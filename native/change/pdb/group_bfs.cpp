@@ -22,6 +22,7 @@ class GroupBfs {
   GroupBfs(const GroupGoal& group, const GroupIndex& index, size_t stride, Budget& budget)
       : group_(group),
         index_(index),
+        reorders_(index.reorders(budget)),
         budget_(budget),
         goal_cells_(group.target ? index.locate(*group.target).cells : 0),
         words_((size_t{index.orders()} + 63) / 64),
@@ -202,9 +203,9 @@ class GroupBfs {
     size_t edge_count = 0;
     for (const Neighbour& each : std::span(with_frontier.data(), active)) {
       const Edge edge{bits(frontier_, each.number), frontier_size_[each.number],
-                      index_.reorder(each.place_here, each.place_there),
-                      index_.reorder(each.place_there, each.place_here)};
-      if (!index_.keeps_order(edge.there)) {
+                      reorders_->of(each.place_here, each.place_there),
+                      reorders_->of(each.place_there, each.place_here)};
+      if (!reorders_->keeps_order(edge.there)) {
         edges[edge_count++] = edge;
         continue;
       }
@@ -277,6 +278,7 @@ class GroupBfs {
 
   const GroupGoal& group_;
   const GroupIndex& index_;
+  const std::shared_ptr<const Reorders> reorders_;
   Budget& budget_;
   const CellSet goal_cells_;  // of a target
   const size_t words_, stride_;

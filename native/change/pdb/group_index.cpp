@@ -117,9 +117,9 @@ GroupIndex::GroupIndex(const GroupGoal& group, Budget& budget)
   orders_ =
       uint32_t(classes_.empty() ? arrangements_.orders(arrangements_.full()) : classes_.size());
   find_regions(budget);
-  tabulate_reorders(budget);
   packs_orders_ = classes_.empty() && coins_ <= 8;
   if (packs_orders_) tabulate_packed();
+  if (!packs_orders_) reorders_ = reorders(budget);
 }
 
 uint32_t GroupIndex::pack(uint32_t order) const {
@@ -200,28 +200,28 @@ void GroupIndex::find_regions(Budget& budget) {
   }
 }
 
-void GroupIndex::tabulate_reorders(Budget& budget) {
-  reorder_pages_ = Pages(count_reorders(grid_, coins_) * orders_ * sizeof(uint32_t));
-  uint32_t* const unchanged = reorder_pages_.as<uint32_t>();
+Reorders::Reorders(const GroupIndex& index, int coins, Budget& budget)
+    : pages_(count_reorders(index.grid(), coins) * index.orders() * sizeof(uint32_t)) {
+  uint32_t* const unchanged = pages_.as<uint32_t>();
   uint32_t* last = unchanged;
-  for (int from = 0; from < coins_; ++from) {
-    for (int to = 0; to < coins_; ++to) {
-      if (std::abs(from - to) >= grid_.cols()) continue;
-      reorders_[from][to] = from == to ? unchanged : last += orders_;
+  for (int from = 0; from < coins; ++from) {
+    for (int to = 0; to < coins; ++to) {
+      if (std::abs(from - to) >= index.grid().cols()) continue;
+      by_places_[from][to] = from == to ? unchanged : last += index.orders();
     }
   }
-  for_slices(budget, budget.threads(), orders_, 1 << 12, [&](size_t begin, size_t end) {
+  for_slices(budget, budget.threads(), index.orders(), 1 << 12, [&](size_t begin, size_t end) {
     for (size_t order = begin; order < end; ++order) {
-      Kinds coins{};
-      read_order(uint32_t(order), coins.data());
+      Kinds kinds{};
+      index.read_order(uint32_t(order), kinds.data());
       unchanged[order] = uint32_t(order);
-      for (int from = 0; from < coins_; ++from) {
-        Kinds moved = coins;
-        for (int to = from + 1; to < coins_ && reorders_[from][to]; ++to) {
+      for (int from = 0; from < coins; ++from) {
+        Kinds moved = kinds;
+        for (int to = from + 1; to < coins && by_places_[from][to]; ++to) {
           std::swap(moved[to - 1], moved[to]);
-          const uint32_t next = order_of(moved);
-          reorders_[from][to][order] = next;
-          reorders_[to][from][next] = uint32_t(order);
+          const uint32_t next = index.order_of(moved);
+          by_places_[from][to][order] = next;
+          by_places_[to][from][next] = uint32_t(order);
         }
       }
     }

@@ -38,6 +38,21 @@ struct GroupGoal : Puzzle {
   bool operator==(const GroupGoal& other) const;
 };
 
+class GroupIndex;
+
+// Each order's successor when a coin goes from one place to another.
+class Reorders {
+ public:
+  Reorders(const GroupIndex& index, int coins, Budget& budget);
+
+  const uint32_t* of(int from, int to) const { return by_places_[from][to]; }
+  bool keeps_order(const uint32_t* reordering) const { return reordering == of(0, 0); }
+
+ private:
+  Pages pages_;
+  std::array<std::array<uint32_t*, 32>, kMaxSmallCells> by_places_{};
+};
+
 class GroupIndex {
  public:
   struct Totals {
@@ -56,6 +71,7 @@ class GroupIndex {
 
   const Grid& grid() const { return grid_; }
   void read_order(uint32_t order, Kind* coins) const;
+  uint32_t order_of(Kinds coins) const;
   uint32_t orders() const { return orders_; }
   size_t regions() const { return regions_.size(); }
 
@@ -87,9 +103,11 @@ class GroupIndex {
   static int place(CellSet cells, int cell) {
     return std::popcount(cells & ((CellSet{1} << cell) - 1));
   }
-  // Each order's successor when a coin goes from one place to another.
-  const uint32_t* reorder(int from, int to) const { return reorders_[from][to]; }
-  bool keeps_order(const uint32_t* reordering) const { return reordering == reorders_[0][0]; }
+  // An index that packs orders keeps none, since only the builder of a table needs them.
+  std::shared_ptr<const Reorders> reorders(Budget& budget) const {
+    return reorders_ ? reorders_ : std::make_shared<Reorders>(*this, coins_, budget);
+  }
+  const uint32_t* reorder(int from, int to) const { return reorders_->of(from, to); }
 
   // A search can carry up to eight coins as they are, three bits a place, the first lowest. Their
   // rank is then the sum of two small tables, where `reorder` would miss the cache.
@@ -121,10 +139,8 @@ class GroupIndex {
  private:
   static constexpr uint32_t kHalves = 1 << 12;  // the values of four packed coins
 
-  uint32_t order_of(Kinds coins) const;
   void list_classes(Kinds& coins, Counts& left, int placed);
   void find_regions(Budget& budget);
-  void tabulate_reorders(Budget& budget);
   void tabulate_packed();
 
   Grid grid_;
@@ -137,8 +153,7 @@ class GroupIndex {
   std::array<CellSet, kMaxSmallCells> around_{};
   Pages records_;
   std::vector<Region> regions_;
-  Pages reorder_pages_;
-  std::array<std::array<uint32_t*, 32>, kMaxSmallCells> reorders_{};  // [old place][new place]
+  std::shared_ptr<const Reorders> reorders_;
   bool packs_orders_;
   std::array<uint16_t, kHalves> head_, tail_;
 };
