@@ -59,7 +59,7 @@ struct CostModel {
 
   // The rest are set by hand, and `bench/studies/test_regret.py` judges what comes of them.
 
-  double loaded_byte = 0.25;     // a stored table is read once for its checksum, at 4 GB a second
+  double loaded_byte = 0.1;      // a stored table is read once for its checksum, at 10 GB a second
   double pruned_sequence = 120;  // each is a probe of a hash table, which misses the cache
   // Duplicate pruning saves about this share of a search for every two moves that it looks further.
   double saved_by_pruning = 0.1;
