@@ -140,7 +140,9 @@ class Avx2Kernel {
     ByChild<uint8_t> moves;  // each a parent, and then a direction in two bits
     size_t count = 0;
     for (size_t parent = 0; parent < width; ++parent) {
-      const unsigned allowed = MoveAutomaton::allowed(*stacked(kPruning, open_ + parent));
+      const MoveAutomaton::State pruning = *stacked(kPruning, open_ + parent);
+      prefetch(automaton_.transitions() + pruning / 16 * kDirections);  // for `take_step`
+      const unsigned allowed = MoveAutomaton::allowed(pruning);
       const auto four = uint32_t(kLastFirst[allowed] + parent * 0x04040404);
       std::memcpy(&moves[count], &four, sizeof four);
       count += std::popcount(allowed);
