@@ -21,7 +21,8 @@ double cost_worth_deeper(const Grid& grid, int depth, const Budget& budget) {
   const int deeper = std::max(kFirstPruningDepth, depth + 2);
   if (deeper > MoveAutomaton::kDeepest) return HUGE_VAL;
   if (MoveAutomaton::scratch_bytes(grid, deeper) > double(budget.memory() / 16)) return HUGE_VAL;
-  return MoveAutomaton::build_cost(grid, deeper) / kCosts.saved_by_pruning;
+  // One thread builds it, while all would be searching.
+  return MoveAutomaton::build_cost(grid, deeper) * budget.threads() / kCosts.saved_by_pruning;
 }
 
 std::shared_ptr<const MoveAutomaton> pruning_for(const Grid& grid, double cost, Budget& budget) {
