@@ -13,7 +13,7 @@ namespace coinsolve::change {
 namespace {
 
 constexpr uint64_t kNodesWorthThreads = 4096, kUnlimited = UINT64_MAX / 2;
-constexpr double kNodesOfLongSearch = 1e7;
+constexpr double kNodesOfLongSearch = 3e8;
 constexpr size_t kBoardsWorthThreads = 8;
 constexpr uint64_t kNoSubtree = UINT64_MAX;
 
@@ -22,13 +22,14 @@ constexpr double kDoubt = 2;
 // Iterations that are small grow erratically.
 constexpr double kNodesToJudgeGrowth = 32, kSteepestGrowth = 8;
 
-// The depth at which there are enough subtrees to keep every thread busy to the end.
+// The depth at which there are enough subtrees to keep every thread busy to the end. More would
+// cost time, since batches are narrow where a subtree begins and ends.
 int split_depth(const Grid& grid, int threads, bool is_long) {
   int exits = 0;
   for (int cell = 0; cell < grid.size(); ++cell) exits += grid.neighbours(cell).count;
   const double branching = std::max(1.2, double(exits) / grid.size() - 1);
   // A long search gets more, as what lies after its first open subtree is lost when it stops.
-  const double subtrees = (is_long ? 32768.0 : 1024.0) * std::min(threads, 64);
+  const double subtrees = (is_long ? 32768.0 : 256.0) * std::min(threads, 64);
   return int(std::ceil(std::log(subtrees) / std::log(branching)));
 }
 
@@ -245,8 +246,8 @@ void ParallelIda::solve_together(OpenBoard& job, Searcher& searcher, Worker& wor
 // solution in the earliest subtree is the alphabetically first.
 Result ParallelIda::split_iteration(int threshold, Prefix from, Attempt& attempt,
                                     const Searcher& searcher, Moves& moves) {
-  const bool is_long =
-      attempt.next_size > kNodesOfLongSearch || (from > 0 && attempt.last_size == 0);
+  const bool is_resumed = jobs_.size() == 1 && from > 0 && attempt.last_size == 0;
+  const bool is_long = attempt.next_size > kNodesOfLongSearch || is_resumed;
   const int depth =
       std::min(split_depth(puzzle_.grid, budget_.threads(), is_long), threshold / 2 - 1);
   std::atomic<uint64_t> tickets{0}, first_solved{kNoSubtree};
