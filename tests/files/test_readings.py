@@ -310,6 +310,33 @@ def test_a_key_that_comes_late_is_named_and_never_changes_a_goal_in_silence():
     assert run.error.startswith("line 7001: the key 'goal'")
 
 
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda row: f"# a remark\n{json.dumps(row)}",
+        lambda row: f"```json\n{json.dumps(row)}\n```",
+        repr,
+        lambda row: " ".join(f"{key}= {value}" for key, value in row.items()),
+    ],
+    ids=["comment", "fence", "repr", "log"],
+)
+@pytest.mark.parametrize(
+    ("key", "value", "keywords"),
+    [("target", "sorted", {"target": "sorted"}), ("rows", 3, {"rows": 3})],
+)
+def test_a_key_that_decides_the_answer_is_never_carried_as_text(spell, key, value, keywords):
+    cells = [*Board.parse(WIDE).cells]
+    text = spell({"board": cells, key: value}) + "\n"
+    assert re.match(rf"line \d: '{key}' is read only", run_file(text).error)
+    run = run_file(text, **keywords)
+    assert [[*Board.parse(board).cells] for board in run.column("board")] == [cells]
+
+
+def test_a_remark_may_name_a_goal():
+    assert run_file(f"{SAMPLE}  # goal: 10 moves\n").column("length") == ["10"]
+    assert run_file(f"board,note\n{SAMPLE},goal: 10 moves\n").column("length") == ["10"]
+
+
 @pytest.mark.parametrize("comment", ["# a remark\n", "# a remark, and more\n\n"])
 def test_any_run_of_comments_may_stand_above_a_header(comment):
     assert run_file(comment * 10_100 + f"id,board\n1,{SAMPLE}\n").column("id") == ["1"]

@@ -16,11 +16,6 @@ _SHAPE_NAMES = ("shape", "size", "rows", "height", "cols", "width")
 _COLUMN_FIRST = re.compile(r"(x|c|col)_?\d+_?[yr]", re.IGNORECASE)
 
 
-def has_meaning(name: str) -> bool:
-    """Whether the column can change an answer."""
-    return bool(_TARGET.fullmatch(name)) or name.lower() in _SHAPE_NAMES
-
-
 def names_boards(names: Sequence[str], column: str | None) -> bool:
     return bool(find(names, column or "board") or cell_columns(names))
 

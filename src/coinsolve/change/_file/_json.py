@@ -10,7 +10,7 @@ from typing import Any
 
 from coinsolve._checks import MAX_TEXT, show, warn
 from coinsolve._errors import InputError
-from coinsolve.change._file._header import has_meaning
+from coinsolve.change._file._header import shape_columns, target_columns
 from coinsolve.change._file._records import Fault, Fields, Records, with_faults
 from coinsolve.change._file._words import is_board
 
@@ -125,7 +125,7 @@ def _in_order(row: Any, names: list[str], late: set[str]) -> list[Any]:
     if type(row) is not dict:
         return row if isinstance(row, list) else [row]
     for key in sorted(row.keys() - names - late):
-        if has_meaning(key):
+        if target_columns([key]) or shape_columns([key]):  # these change an answer
             return Fault(f"the key {show(key)} is not in the first objects; add it there")
         late.add(key)
         warn(f"the key {show(key)} is not in the first objects, so the output lacks it")

@@ -11,12 +11,13 @@ from coinsolve._errors import InputError
 from coinsolve.change import _notation
 from coinsolve.change._board import Board, Target, as_target, from_parsed, shape_of
 from coinsolve.change._file import _words
-from coinsolve.change._file._header import Columns, shape_columns, stated_shape
+from coinsolve.change._file._header import Columns, shape_columns, stated_shape, target_columns
 from coinsolve.change._file._records import BETWEEN_CELLS, DELIMITERS, Fault, Fields, line_of
 from coinsolve.change._file._words import FEWEST_CELLS, PAIR_TITLE, SIZE_LINE, is_title
 from coinsolve.change._notation import Parsed, Shape
 
 Sides = tuple[int | None, int | None]  # the rows and the columns, where they are known
+_KEY = re.compile(r"""\b(\w+)["']? ?[:=]""")
 _USUAL_COINS = [0, 1, 1, 1, 1, 5, 5, 5, 5, 10, 10, 25]
 
 
@@ -112,6 +113,8 @@ class Reading:
 
     def read(self, group: Group) -> tuple[Board, Target]:
         """The board and its target, which may not suit each other."""
+        if not self.names:
+            self._refuse_keys(line_of(group.rows[0], self.split))
         text = "\n".join(self.joiner.join(self.pick(fields)) for fields in group.rows)
         parsed = self.parse(PAIR_TITLE.sub("", text), self.options.gap)
         if self.height != 1 and not max(2, self.height) <= len(group.rows) == len(parsed.grid):
@@ -130,6 +133,15 @@ class Reading:
         if self.must_be_known and not self.options.knows(board):
             raise InputError("the board's coins are not like the others', so it may be misplaced")
         return board, target
+
+    def _refuse_keys(self, line: str) -> None:
+        """To carry `target=sorted` along as mere text would answer another question."""
+        keys = _KEY.findall(PAIR_TITLE.sub("", _notation.without_comments(line)))
+        has_target = self.options.target or self.target or self.options.layout == "pairs"
+        targets = () if has_target else target_columns(keys)
+        shapes = () if self.options.height or self.options.cols else shape_columns(keys)
+        for at in targets + shapes:
+            raise InputError(f"{show(keys[at])} is read only from a header, or a file of pure JSON")
 
     def parse(self, text: str, gap: str | None) -> Parsed:
         """Of several fields, each is a cell or each is a row. An empty one is the gap."""
