@@ -36,6 +36,7 @@ class Done(NamedTuple):
 
 
 Work = Callable[[Call], Done]
+_LOST = Done(None, 0)
 
 
 def map_slices(
@@ -63,7 +64,8 @@ def map_slices(
                 if is_wanted(start):
                     tasks.submit(work_for(start, stop), start, stop)
             for start, stop, outcome, seconds in tasks.wait():
-                take(start, outcome.result)
+                if outcome is not _LOST:
+                    take(start, outcome.result)
                 done += outcome.items
                 limit = limit or outcome.limit
                 if start + outcome.items < stop:
@@ -134,7 +136,9 @@ class _Tasks:
         if not ended and self._call.seconds() > self._deadline:
             raise SearchLimitError("the timeout passed before every task was done", limit="time")
         for future in ended:
-            outcome, seconds, nodes = future.result()
+            # Dask takes a result for an error, if its worker dies just as it is fetched.
+            is_lost = getattr(future.exception(), "name", None) == "with_traceback"
+            outcome, seconds, nodes = (_LOST, 0, 0) if is_lost else future.result()
             self._call.nodes += nodes
             yield *self.running.pop(future), outcome, seconds
 

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -287,3 +288,20 @@ def test_a_worker_that_is_killed_costs_no_row(client):
 
     assert run_file(text, executor=client, progress=kill_midway) == run_file(text)
     assert not victims
+
+
+@pytest.mark.unsanitized
+def test_a_result_whose_worker_dies_as_it_is_fetched_is_worked_out_again(client, monkeypatch):
+    from distributed import cfexecutor
+
+    cascade, losses = cfexecutor._cascade_future, ["lost"] * 3
+
+    def lose_some(future, own_future):
+        if losses:
+            future = SimpleNamespace(_result=future._result, status=losses.pop())
+        return cascade(future, own_future)
+
+    monkeypatch.setattr(cfexecutor, "_cascade_future", lose_some)
+    text = boards_file(40)
+    assert run_file(text, executor=client) == run_file(text)
+    assert not losses
