@@ -137,7 +137,7 @@ def solve(flags: Namespace) -> Status:
     if flags.checkpoint is not None and (flags.approximate or flags.all):
         raise InputError("--checkpoint saves only the search for one shortest solution")
     board, target = _read_boards(flags)
-    solver = change.approximate if flags.approximate else change.solve
+    solver: Any = change.approximate if flags.approximate else change.solve
     result: Solution | Approximation = search(solver, flags, board=board, target=target)
     every = [*search(change.solutions, flags, board=board, target=target)] if flags.all else []
     steps = board.steps(result.moves, notation=flags.notation)
