@@ -316,9 +316,10 @@ def test_a_key_that_comes_late_is_named_and_never_changes_a_goal_in_silence():
         lambda row: f"# a remark\n{json.dumps(row)}",
         lambda row: f"```json\n{json.dumps(row)}\n```",
         repr,
+        lambda row: repr(dict(reversed(row.items()))),
         lambda row: " ".join(f"{key}= {value}" for key, value in row.items()),
     ],
-    ids=["comment", "fence", "repr", "log"],
+    ids=["comment", "fence", "repr", "key-first", "log"],
 )
 @pytest.mark.parametrize(
     ("key", "value", "keywords"),
@@ -330,6 +331,15 @@ def test_a_key_that_decides_the_answer_is_never_carried_as_text(spell, key, valu
     assert re.match(rf"line \d: '{key}' is read only", run_file(text).error)
     run = run_file(text, **keywords)
     assert [[*Board.parse(board).cells] for board in run.column("board")] == [cells]
+
+
+@pytest.mark.parametrize("form", ["{board},{key}={value}\n", '"{key}": "{value}" [{flat}]\n'])
+def test_such_a_key_is_refused_past_the_first_rows_too(form):
+    def row(key, value):
+        return form.format(board=SAMPLE, flat=flat(SAMPLE), key=key, value=value)
+
+    run = run_file(row("by", "ann") * 100 + row("target", "sorted"))
+    assert (len(run.rows()), run.error[:18]) == (100, "line 101: 'target'")
 
 
 def test_a_remark_may_name_a_goal():

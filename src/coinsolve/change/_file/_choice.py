@@ -92,7 +92,7 @@ class Chooser:
     def __init__(self, sample: Sample, options: ReadOptions) -> None:
         self._sample = sample
         self._options = options
-        self._tables = [t for item in sample.splits.items() for t in tables(*item, options)]
+        self._tables = [t for split in sample.splits for t in tables(split, sample, options)]
         self._line = self._tables[0].first if self._tables else 1
         given = options.height or 1
         grids = [given, 0] if given > 1 else [0, *range(2, _TALLEST + 1)]

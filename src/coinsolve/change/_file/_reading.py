@@ -17,7 +17,7 @@ from coinsolve.change._file._words import FEWEST_CELLS, PAIR_TITLE, SIZE_LINE, i
 from coinsolve.change._notation import Parsed, Shape
 
 Sides = tuple[int | None, int | None]  # the rows and the columns, where they are known
-_KEY = re.compile(r"""\b(\w+)["']? ?[:=]""")
+_KEY = re.compile(r"""\b([^\W\d]\w*)["']? ?[:=]""")
 _USUAL_COINS = [0, 1, 1, 1, 1, 5, 5, 5, 5, 10, 10, 25]
 
 
@@ -77,6 +77,7 @@ class Reading:
     above: tuple[str, ...] = ()  # the lines before that
     padding: Columns = ()  # with no name and no values
     target: Columns = ()
+    has_pairs: bool = False  # each board is followed by its target
     cells: Columns = (0,)
     shape: Shape | None = None  # as the names give it
     height: int = 1  # the records of a board, or 0 for as many as stand together
@@ -113,8 +114,7 @@ class Reading:
 
     def read(self, group: Group) -> tuple[Board, Target]:
         """The board and its target, which may not suit each other."""
-        if not self.names:
-            self._refuse_keys(line_of(group.rows[0], self.split))
+        self.refuse_keys(line_of(row, self.split) for row in group.rows)
         text = "\n".join(self.joiner.join(self.pick(fields)) for fields in group.rows)
         parsed = self.parse(PAIR_TITLE.sub("", text), self.options.gap)
         if self.height != 1 and not max(2, self.height) <= len(group.rows) == len(parsed.grid):
@@ -134,13 +134,12 @@ class Reading:
             raise InputError("the board's coins are not like the others', so it may be misplaced")
         return board, target
 
-    def _refuse_keys(self, line: str) -> None:
+    def refuse_keys(self, lines: Iterable[str]) -> None:
         """To carry `target=sorted` along as mere text would answer another question."""
-        keys = _KEY.findall(PAIR_TITLE.sub("", _notation.without_comments(line)))
-        has_target = self.options.target or self.target or self.options.layout == "pairs"
-        targets = () if has_target else target_columns(keys)
+        keys = [] if self.names else _KEY.findall(_notation.without_comments("\n".join(lines)))
+        goals = () if self.options.target or self.target or self.has_pairs else target_columns(keys)
         shapes = () if self.options.height or self.options.cols else shape_columns(keys)
-        for at in targets + shapes:
+        for at in goals + shapes:
             raise InputError(f"{show(keys[at])} is read only from a header, or a file of pure JSON")
 
     def parse(self, text: str, gap: str | None) -> Parsed:

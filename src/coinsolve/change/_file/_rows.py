@@ -88,7 +88,7 @@ class _Reader:
 
     def __init__(self, text: Text, trial: Trial, sample: Sample) -> None:
         reading = trial.reading
-        self._text, self._reading, self._has_pairs = text, reading, sample.has_pairs
+        self._text, self._reading, self._has_pairs = text, reading, reading.has_pairs
         self._like = trial.boards[0] if trial.known else None
         self._parser = functools.cache(self._new_parser)
         self._warn = functools.cache(warn)
@@ -188,6 +188,7 @@ class _Reader:
         if texts and self._like and len(texts[0]) == len(self._like.cells):  # a character a cell
             texts, like = [" ".join(text) if text.isalnum() else "" for text in texts], self._like
         try:
+            reading.refuse_keys(map(" ".join, zip(*block.carried, strict=True)))
             sides = reading.sides(rows[0])
             target = reading.target_of(rows[0], sides)
         except (InputError, IndexError):

@@ -80,8 +80,9 @@ def _first_row(records: list[Record], split: str, start: int = 0) -> int:
     return len(records)
 
 
-def tables(split: str, records: list[Record], options: ReadOptions) -> Iterator[Reading]:
+def tables(split: str, sample: Sample, options: ReadOptions) -> Iterator[Reading]:
     """A reading for each place where the boards may start. It does not yet say where they lie."""
+    records = sample.splits[split]
     for start in _starts(split, records, options):
         rows = [fields for _, fields in records[start:] if fields]
         width = len(rows[0]) if rows else 1
@@ -102,7 +103,7 @@ def tables(split: str, records: list[Record], options: ReadOptions) -> Iterator[
         above = tuple(line_of(fields, split) for line, fields in records if fields and line < first)
         used = {at for row in [names, *rows] for at, field in enumerate(row) if field.strip()}
         padding = tuple(at for at in range(width) if at not in used)
-        yield Reading(options, split, width, names, first, above, padding, target)
+        yield Reading(options, split, width, names, first, above, padding, target, sample.has_pairs)
 
 
 def _header_among(
